@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# An editable install copies the shipped ontologies, so a change to them needs a new install.
+INSTALL_INPUTS := pyproject.toml $(shell find ontologies -type f)
+
+.PHONY: demo test lint
+
+demo: .venv/.installed
+	$(BIN)/ontodex demo
+
+test: .venv/.installed-dev
+	$(BIN)/pytest
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: $(INSTALL_INPUTS) | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.installed-dev: $(INSTALL_INPUTS) | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ .venv/.installed

@@ -1,0 +1,1 @@
+"""Bytes to RDF triples and bytes to documents: the only code that knows input formats."""

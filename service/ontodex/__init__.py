@@ -1,0 +1,1 @@
+"""Ontodex: see documents through an ontology."""

@@ -1,0 +1,1 @@
+"""Vectors to a tree and labels, and measures of their quality."""

@@ -1,0 +1,59 @@
+"""How numeric work runs: serial compiled kernels, spread over threads in fixed-size chunks."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Bits = NDArray[np.uint64]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Item = TypeVar("_Item")
+_Value = TypeVar("_Value")
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile `function` with Numba, once per machine and set of argument types.
+
+    Numba's own parallel mode is avoided: it aborts under concurrent callers, and its sums depend
+    on the number of threads.
+    """
+    return cast(_Function, numba.njit(cache=True, nogil=True)(function))
+
+
+def reordering_kernel(function: _Function) -> _Function:
+    """A `kernel` that may reorder floating-point sums, so that dense loops use SIMD."""
+    options = {"reassoc", "contract"}
+    return cast(_Function, numba.njit(cache=True, nogil=True, fastmath=options)(function))
+
+
+def thread_count() -> int:
+    """The threads that one call may use: `ONTODEX_THREADS`, or else every core."""
+    return max(1, int(os.environ.get("ONTODEX_THREADS") or os.cpu_count() or 1))
+
+
+def in_parallel(work: Callable[[_Item], _Value], items: Sequence[_Item]) -> list[_Value]:
+    """Apply `work` to each item and return the values in order.
+
+    Each call has its own threads, so that a small request never queues behind a long job.
+    """
+    threads = min(thread_count(), len(items))
+    if threads <= 1:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, items))
+
+
+def chunks(count: int, size: int) -> list[slice]:
+    """Cut `range(count)` into slices of `size`, whatever the number of threads."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]

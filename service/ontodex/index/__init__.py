@@ -1,0 +1,1 @@
+"""Collections, storage, search and jobs: the one owner of state."""

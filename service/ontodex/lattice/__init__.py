@@ -1,0 +1,1 @@
+"""A formal context to its concept lattice and descriptions."""

@@ -1,0 +1,1 @@
+"""An RDF graph to concepts, labels, entailment and closure."""

@@ -1,0 +1,1 @@
+"""The vocabulary, results as triples, and SPARQL."""

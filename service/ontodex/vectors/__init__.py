@@ -1,0 +1,1 @@
+"""Matches to senses, expansion, weights and subjects."""

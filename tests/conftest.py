@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def _folder(path, remedy):
+    if path and Path(path).is_dir():
+        return Path(path)
+    if os.environ.get("CI"):
+        pytest.fail(remedy)
+    pytest.skip(remedy)
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public corpora, thesauri and contexts."""
+    return _folder(os.environ.get("ONTODEX_TEST_DATA"), "Set ONTODEX_TEST_DATA to the public data.")
+
+
+@pytest.fixture(scope="session")
+def princeton():
+    """WordNet's own database files."""
+    return _folder("/usr/share/wordnet", "Install wordnet-base and wordnet-sense-index.")
