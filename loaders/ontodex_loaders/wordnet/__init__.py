@@ -1,0 +1,1 @@
+"""WordNet's database files to RDF, and to the English word list."""
