@@ -1,0 +1,1 @@
+"""Files, archives and records as documents."""
