@@ -1,0 +1,97 @@
+"""Which columns of a table, or fields of a record, are the text, the title and the id."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ontodex_loaders.documents.document import Fields
+from ontodex_loaders.errors import LoadError
+from ontodex_loaders.tables import column_key
+
+# As `column_key` writes them. Titles and ids are in order of preference.
+TEXT_NAMES = (
+    *("text", "body", "content", "contents", "fulltext", "bodytext", "pagecontent", "abstract"),
+    *("summary", "description", "article", "document", "story", "message", "comment", "review"),
+    *("texte", "texto", "teksti", "inhalt"),
+)
+TITLE_NAMES = ("title", "headline", "heading", "titel", "titre", "título", "titulo", "otsikko")
+ID_NAMES = ("id", "docid", "documentid", "identifier", "uid", "uuid")
+
+_PROSE_WORDS = 5  # A column of another name can be the text if its values average this many words.
+_SAMPLED = 200
+
+
+def likely_names(fields: Fields) -> list[str]:
+    chosen = [name for name in (fields.text, fields.title, fields.id) if name]
+    return [*chosen, *TEXT_NAMES, *TITLE_NAMES, *ID_NAMES]
+
+
+def text_columns(columns: Sequence[Any], fields: Fields) -> list[Any]:
+    """The columns whose names say that they hold the text."""
+    if column := _first(columns, [fields.text or "text"]):
+        return [column]
+    return [] if fields.text else [name for name in columns if column_key(name) in TEXT_NAMES]
+
+
+def choose_columns(
+    columns: Sequence[Any], records: Sequence[Mapping[Any, Any]], fields: Fields, *, table: bool
+) -> Fields:
+    """The fields with every name as the input spells it. The text is always set."""
+    text = _named(columns, fields.text, "text")
+    title = _named(columns, fields.title, "title")
+    id = _named(columns, fields.id, "id")
+    free = [column for column in columns if column not in (text, title, id)]
+    title = title or _first(free, TITLE_NAMES)
+    id = id or _first(free, ID_NAMES)
+    if text:
+        return Fields(text, title, id)
+    candidates = _candidates([column for column in free if column not in (title, id)], records)
+    if len(candidates) == 1:
+        return Fields(candidates[0], title, id)
+    if candidates:
+        raise LoadError(
+            f"several fields could be the text: {_listed(candidates)}. Choose one {_how('text')}."
+        )
+    if table and title:  # A list of titles: they are all the text there is.
+        return Fields(title, None, id)
+    raise LoadError(
+        f"no field is called 'text' or looks like it. Found: {_listed(columns)}. "
+        f"Name the one that holds the text {_how('text')}. A table needs a header row."
+    )
+
+
+def _candidates(columns: list[Any], records: Sequence[Mapping[Any, Any]]) -> list[Any]:
+    if text := _first(columns, ["text"]):
+        return [text]
+    words = dict.fromkeys(columns, 0.0)
+    sample = records[:: len(records) // _SAMPLED + 1]
+    for record in sample:
+        for column, value in record.items():
+            if column in words and isinstance(value, str):
+                words[column] += len(value.split()) / len(sample)
+    named = text_columns(columns, Fields())
+    # A short "description" must not silently win over a long column with a name of its own.
+    bar = max([_PROSE_WORDS - 0.01, *(words[column] for column in named)])
+    return named + [column for column in columns if words[column] > bar]
+
+
+def _first(columns: Sequence[Any], names: Sequence[str]) -> Any:
+    by_key = {column_key(column): column for column in reversed(columns)}
+    found = (name if name in columns else by_key.get(column_key(name)) for name in names)
+    return next(filter(None, found), None)
+
+
+def _named(columns: Sequence[Any], name: str | None, part: str) -> Any:
+    if not name:
+        return None
+    if column := _first(columns, [name]):
+        return column
+    raise LoadError(f"no field is called {name!r}. Choose from {_listed(columns)} {_how(part)}.")
+
+
+def _how(part: str) -> str:
+    return f"with --{part}-field ({part}_field over HTTP and in Python)"
+
+
+def _listed(columns: Sequence[Any]) -> str:
+    shown = ", ".join(repr(str(column)[:60]) for column in columns[:30])
+    return shown + ", ..." * (len(columns) > 30) or "none"
