@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ontodex.compute import Doubles, Ints
 
 
@@ -21,3 +23,43 @@ class Partition:
     labels: Ints  # one cluster number per document
     tree: Tree  # its leaves are the clusters
     dendrogram: Tree | None = None  # its leaves are the documents, if the back end builds one
+
+
+def cut(tree: Tree, *, k: int | None = None, height: float | None = None) -> Partition:
+    """Merge the leaves into clusters until `k` remain or the next merge is above `height`.
+
+    `labels` has a cluster for each leaf, numbered in order of first leaf. The new tree has the
+    remaining merges, except those above `height`. With neither limit, all merges are made.
+    """
+    allowed = len(tree.heights)
+    if height is not None:
+        allowed = int(np.searchsorted(tree.heights, height, side="right"))
+    made = allowed if k is None else min(allowed, max(tree.leaves - k, 0))
+    root = np.arange(tree.leaves + made)
+    root[tree.children[:made]] = np.arange(tree.leaves, len(root))[:, None]
+    # Each pass doubles the distance that a node looks up the tree.
+    for _ in range(made.bit_length()):
+        root = root[root]
+    tops, first_leaf = np.unique(root[: tree.leaves], return_index=True)
+    number = np.arange(tree.leaves + allowed, dtype=np.int32) - np.int32(2 * made)
+    number[tops[np.argsort(first_leaf)]] = np.arange(len(tops))
+    above = Tree(len(tops), number[tree.children[made:allowed]], tree.heights[made:allowed])
+    return Partition(number[root[: tree.leaves]], above)
+
+
+def leaves_under(tree: Tree, node: int) -> Ints:
+    """The leaves at or below `node`, from left to right."""
+    leaves, pending = [], [node]
+    while pending:
+        node = pending.pop()
+        if node < tree.leaves:
+            leaves.append(node)
+        else:
+            pending += tree.children[node - tree.leaves, ::-1].tolist()
+    return np.array(leaves, np.int32)
+
+
+def roots(tree: Tree) -> Ints:
+    """The nodes that have no parent: one for each tree of the forest."""
+    nodes = np.arange(tree.leaves + len(tree.children), dtype=np.int32)
+    return np.delete(nodes, tree.children.ravel())

@@ -1,0 +1,173 @@
+"""Agglomerative clustering by the nearest-neighbour chain, on a condensed float32 matrix."""
+
+from collections.abc import Callable
+from typing import Literal, get_args
+
+import numpy as np
+
+from ontodex.clustering.similarity import NOISE, Cosines, Vectors, distinct_rows
+from ontodex.clustering.tree import Partition, Tree, cut
+from ontodex.compute import Doubles, Floats, Ints, Longs, chunks, in_parallel, kernel, thread_count
+from ontodex.errors import InvalidInput, LimitExceeded
+
+Linkage = Literal["average", "complete", "single", "ward"]
+LINKAGES: tuple[Linkage, ...] = get_args(Linkage)
+DISTINCT_LIMIT = 30_000  # the matrix takes 2 x n x n bytes: 1.8 GB
+
+_AVERAGE, _COMPLETE, _SINGLE, _WARD = range(4)
+_ROWS_PER_BLOCK = 128
+_MERGES_PER_REPORT = 1000
+
+
+def agglomerate(
+    vectors: Vectors,
+    *,
+    linkage: Linkage = "average",
+    k: int | None = None,
+    threshold: float | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Partition:
+    """Merge the two nearest clusters until `k` remain or the next merge is above `threshold`.
+
+    `vectors` is documents x terms, with unit rows. Heights are cosine dissimilarities or, for Ward,
+    Euclidean as in SciPy. Rows that are equal, up to rounding, always share a cluster, so there may
+    be fewer than `k`. With neither limit there is one cluster. The dendrogram is always whole.
+
+    `progress` receives the share done, on the caller's thread, and may raise to cancel.
+    """
+    if linkage not in LINKAGES:
+        raise InvalidInput(f"No linkage {linkage!r}. Choose from {', '.join(LINKAGES)}.")
+    if k is not None and k < 1:
+        raise InvalidInput(f"k must be at least 1, not {k}.")
+    if threshold is not None and not threshold >= 0:
+        raise InvalidInput(f"threshold is a dissimilarity, so it cannot be {threshold}.")
+    rows, place = distinct_rows(vectors)
+    count = rows.shape[0]
+    if count > DISTINCT_LIMIT:
+        raise LimitExceeded(
+            f"Agglomerative clustering takes at most {DISTINCT_LIMIT:,} distinct documents, and "
+            f"these are {count:,}. Use the bisecting method, or cluster a subset."
+        )
+    report = progress or (lambda share: None)
+    sizes = np.bincount(place).astype(np.float64)
+    # The pair (i, j), i < j, is at starts[i] + j.
+    starts = np.cumsum(np.arange(count, 0, -1) - 1) - count
+    matrix = _dissimilarities(rows, starts, sizes if linkage == "ward" else None, report)
+    pairs = np.empty((max(count - 1, 0), 2), np.int32)
+    heights = np.empty(len(pairs))
+    for part in chunks(len(pairs), _MERGES_PER_REPORT):
+        _merge(matrix, starts, sizes, LINKAGES.index(linkage), pairs[part], heights[part])
+        report(1 - (1 - part.stop / len(pairs)) ** 2 / 2)
+    dendrogram = _dendrogram(place, pairs, np.sqrt(2 * heights) if linkage == "ward" else heights)
+    if k is not None:
+        k = min(k, 1 + int(np.count_nonzero(heights)))
+    clusters = cut(dendrogram, k=k, height=threshold)
+    return Partition(clusters.labels, clusters.tree, dendrogram)
+
+
+def _dissimilarities(
+    rows: Vectors, starts: Longs, ward_sizes: Doubles | None, report: Callable[[float], None]
+) -> Floats:
+    """The upper triangle of 1 - cosine; for Ward, of half the squared height of a merge."""
+    count = len(starts)
+    cosines = Cosines(rows)
+    matrix = np.empty(count * (count - 1) // 2, np.float32)
+    repeats = ward_sizes is not None and (ward_sizes > 1).any()
+
+    def fill(part: slice) -> None:
+        block = cosines.block(np.arange(part.start, part.stop, dtype=np.int32), part.start)
+        np.subtract(1, block, out=block)
+        block[block < NOISE] = 0
+        if repeats and ward_sizes is not None:
+            halves = (0.5 / ward_sizes).astype(np.float32)
+            block /= halves[part, None] + halves[part.start :]
+        for offset, row in enumerate(range(part.start, part.stop)):
+            matrix[starts[row] + row + 1 : starts[row] + count] = block[offset, offset + 1 :]
+
+    blocks = chunks(count, _ROWS_PER_BLOCK)
+    for wave in chunks(len(blocks), 8 * thread_count()):
+        in_parallel(fill, blocks[wave])
+        report((1 - (1 - wave.stop / len(blocks)) ** 2) / 2)
+    return matrix
+
+
+@kernel
+def _merge(
+    matrix: Floats, starts: Longs, sizes: Doubles, linkage: int, pairs: Ints, heights: Doubles
+) -> None:
+    """Fill `pairs` and `heights` with the next merges, each of two mutual nearest neighbours.
+
+    A merged cluster takes the lower of its two rows, and the other row's size becomes 0.
+    """
+    active = np.empty(len(sizes), np.int64)
+    chain = np.empty(len(sizes) + 1, np.int64)
+    count = length = 0
+    for row in range(len(sizes)):
+        active[count] = row
+        count += sizes[row] > 0
+    for merge in range(len(heights)):
+        if length == 0:
+            chain[0], length = active[0], 1
+        while True:
+            tip = chain[length - 1]
+            # A tie goes to the link before, or the chain might run in a circle.
+            before = nearest = chain[length - 2] if length > 1 else -1
+            least = np.float32(np.inf)
+            if length > 1:
+                least = matrix[starts[min(tip, before)] + max(tip, before)]
+            for index in range(count):
+                other = active[index]
+                if other != tip:
+                    distance = matrix[starts[min(tip, other)] + max(tip, other)]
+                    if distance < least:
+                        least, nearest = distance, other
+            if nearest == before:
+                break
+            chain[length] = nearest
+            length += 1
+        length -= 2
+        low, high = min(tip, nearest), max(tip, nearest)
+        pairs[merge, 0], pairs[merge, 1], heights[merge] = low, high, least
+        low_size, high_size = sizes[low], sizes[high]
+        sizes[low], sizes[high] = low_size + high_size, 0
+        kept = 0
+        for index in range(count):
+            other = active[kept] = active[index]
+            kept += other != high
+            if other in (low, high):
+                continue
+            cell = starts[min(low, other)] + max(low, other)
+            to_low, to_high = matrix[cell], matrix[starts[min(high, other)] + max(high, other)]
+            # The updates of Lance and Williams.
+            if linkage == _AVERAGE:
+                merged = (low_size * to_low + high_size * to_high) / sizes[low]
+            elif linkage == _WARD:
+                size = sizes[other]
+                total = (low_size + size) * to_low + (high_size + size) * to_high - size * least
+                merged = total / (sizes[low] + size)
+            else:
+                merged = max(to_low, to_high) if linkage == _COMPLETE else min(to_low, to_high)
+            # The chain relies on a merge never bringing anything nearer, even by rounding.
+            matrix[cell] = max(merged, min(to_low, to_high))
+        count = kept
+
+
+def _dendrogram(place: Ints, pairs: Ints, heights: Doubles) -> Tree:
+    """The tree over all documents, from merges of distinct rows in the order that they were found."""
+    documents = len(place)
+    copies: list[list[int]] = [[] for _ in range(len(pairs) + 1 if documents else 0)]
+    for document, row in enumerate(place.tolist()):
+        copies[row].append(document)
+    children: list[tuple[int, int]] = []
+    for nodes in copies:
+        # Pairing them first in, first out keeps the tree shallow.
+        for turn in range(len(nodes) - 1):
+            nodes.append(documents + len(children))
+            children.append((nodes[2 * turn], nodes[2 * turn + 1]))
+    node_of = [nodes[-1] for nodes in copies]
+    order = np.argsort(heights, kind="stable")
+    for low, high in pairs[order].tolist():
+        children.append((node_of[low], node_of[high]))
+        node_of[low] = documents + len(children) - 1
+    all_heights = np.concatenate([np.zeros(len(children) - len(pairs)), heights[order]])
+    return Tree(documents, np.sort(np.array(children, np.int32).reshape(-1, 2)), all_heights)
