@@ -5,6 +5,7 @@ a blank line, the names of both one to a line, and a row of X and . for each obj
 """
 
 import re
+from io import StringIO
 
 from ontodex_loaders.decoding import decode
 from ontodex_loaders.errors import LoadError
@@ -16,9 +17,9 @@ _STRAY_MARK = re.compile(r"[^Xx.]")
 
 def read_cxt(source: Source) -> tuple[list[str], list[str], list[list[bool]]]:
     """The objects, the attributes, and for each object whether it has each attribute."""
+    text = decode(source.data, source.name).removesuffix("\x1a")  # the end mark of DOS
     # Not splitlines(), which would also break a name at a form feed or U+2028.
-    text = decode(source.data, source.name).removesuffix("\x1a")
-    lines = list(enumerate((line.strip() for line in re.split(r"\r\n?|\n", text)), 1))
+    lines = list(enumerate(map(str.strip, StringIO(text, newline=None)), 1))
     height, width, body = _header(source.name, lines)
     expected = height + width + (height if width else 0)
     filled = [line for line in body if line[1]]
@@ -42,8 +43,9 @@ def _header(name: str, lines: list[tuple[int, str]]) -> tuple[int, int, list[tup
     if not head or head[0][1].upper() != "B":
         raise LoadError(f"{name} is not a Burmeister context (.cxt): its first line must be B.")
     counts = [bool(_COUNT.fullmatch(text)) for _, text in head[1:]]
-    # A context may be named by a number. It then sits right under B, with both counts under it.
-    named = counts[:1] == [False] or (counts == [True] * 3 and head[3][0] == head[0][0] + 3)
+    # A context may be named by a number: three numbers then run from B to a blank line.
+    layout = [bool(text) for _, text in lines[head[0][0] :][:4]]
+    named = counts[:1] == [False] or (all(counts) and layout == [True, True, True, False])
     if counts[named : named + 2] != [True, True]:
         raise LoadError(
             f"{name} lacks its counts. After B and the context's name, give the number of objects "

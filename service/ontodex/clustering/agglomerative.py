@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from ontodex.clustering.blas import serial_blas
 from ontodex.clustering.similarity import NOISE, Cosines, Vectors, distinct_rows
 from ontodex.clustering.tree import Partition, Tree, cut
 from ontodex.compute import Doubles, Floats, Ints, Longs, chunks, in_parallel, kernel, thread_count
@@ -52,7 +53,10 @@ def agglomerate(
     sizes = np.bincount(place).astype(np.float64)
     # The pair (i, j), i < j, is at starts[i] + j.
     starts = np.cumsum(np.arange(count, 0, -1) - 1) - count
-    matrix = _dissimilarities(rows, starts, sizes if linkage == "ward" else None, report)
+    # Ward's criterion alone depends on how many copies a row stands for.
+    ward_sizes = sizes if linkage == "ward" and count < len(place) else None
+    with serial_blas():
+        matrix = _dissimilarities(rows, starts, ward_sizes, report)
     pairs = np.empty((max(count - 1, 0), 2), np.int32)
     heights = np.empty(len(pairs))
     for part in chunks(len(pairs), _MERGES_PER_REPORT):
@@ -72,13 +76,12 @@ def _dissimilarities(
     count = len(starts)
     cosines = Cosines(rows)
     matrix = np.empty(count * (count - 1) // 2, np.float32)
-    repeats = ward_sizes is not None and (ward_sizes > 1).any()
 
     def fill(part: slice) -> None:
         block = cosines.block(np.arange(part.start, part.stop, dtype=np.int32), part.start)
         np.subtract(1, block, out=block)
         block[block < NOISE] = 0
-        if repeats and ward_sizes is not None:
+        if ward_sizes is not None:
             halves = (0.5 / ward_sizes).astype(np.float32)
             block /= halves[part, None] + halves[part.start :]
         for offset, row in enumerate(range(part.start, part.stop)):
@@ -153,7 +156,7 @@ def _merge(
 
 
 def _dendrogram(place: Ints, pairs: Ints, heights: Doubles) -> Tree:
-    """The tree over all documents, from merges of distinct rows in the order that they were found."""
+    """The tree over all documents, from the merges of distinct rows in the order found."""
     documents = len(place)
     copies: list[list[int]] = [[] for _ in range(len(pairs) + 1 if documents else 0)]
     for document, row in enumerate(place.tolist()):

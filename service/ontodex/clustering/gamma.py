@@ -5,13 +5,14 @@ from math import comb, sqrt
 
 import numpy as np
 
+from ontodex.clustering.blas import serial_blas
 from ontodex.clustering.similarity import NOISE, Cosines, Vectors, distinct_rows
 from ontodex.compute import Floats, Ints, Longs, chunks, in_parallel, kernel
 from ontodex.errors import InvalidInput
 
 EXACT_LIMIT = 3000
 _SAMPLES, _SAMPLE_SIZE = 100, 200
-_ROWS_PER_BLOCK = 64
+_ROWS_PER_BLOCK = 200
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Gamma:
     error: float  # the estimate's standard error; 0 when exact
 
 
+@serial_blas()
 def gamma(
     first: Vectors, second: Vectors, *, seed: int = 0, exact_limit: int = EXACT_LIMIT
 ) -> Gamma:
@@ -48,7 +50,7 @@ def gamma(
     random = np.random.default_rng(seed)
     size = max(3, min(_SAMPLE_SIZE, count // 2))
     subsets = [np.sort(random.choice(count, size, replace=False)) for _ in range(_SAMPLES)]
-    values = np.array([_exact(first[subset], second[subset]) for subset in subsets])
+    values = np.array(in_parallel(lambda rows: _exact(first[rows], second[rows]), subsets))
     return Gamma(float(values.mean()), count, False, float(values.std(ddof=1)) / sqrt(_SAMPLES))
 
 

@@ -3,12 +3,14 @@
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontodex.compute import Floats, Ints, kernel
+from ontodex.compute import Floats, Ints, Longs, kernel
 from ontodex.errors import InvalidInput
 
 Vectors: TypeAlias = "csr_array[np.float32] | Floats"
+_Unsigned = NDArray[np.uint32]  # as indices, they spare a kernel the test for negative ones
 
 # Cosines that differ by less than this share are equal but for float32 rounding.
 NOISE = 2e-6
@@ -23,7 +25,7 @@ def distinct_rows(vectors: Vectors) -> tuple[Vectors, Ints]:
         values = rows = vectors.astype(np.float32) + np.float32(0)  # The sum turns -0.0 into 0.0.
         keys = (row.tobytes() for row in values)
     else:
-        rows = csr_array(vectors, dtype=np.float32, copy=True)
+        rows = csr_array(vectors).astype(np.float32)
         rows.sum_duplicates()
         rows.eliminate_zeros()
         values, terms = rows.data, rows.indices
@@ -58,8 +60,7 @@ class Cosines:
         return block
 
 
-def _arrays(matrix: Any) -> tuple[Any, Any, Floats]:
-    # Unsigned indices spare the kernel a test for negative ones.
+def _arrays(matrix: Any) -> tuple[Longs, _Unsigned, Floats]:
     return matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), matrix.data
 
 
@@ -68,11 +69,11 @@ def _add_rare_terms(
     block: Floats,
     rows: Ints,
     first_column: int,
-    row_starts: Ints,
-    terms: Ints,
+    row_starts: Longs,
+    terms: _Unsigned,
     weights: Floats,
-    term_starts: Ints,
-    posted_rows: Ints,
+    term_starts: Longs,
+    posted_rows: _Unsigned,
     posted_weights: Floats,
 ) -> None:
     offset = np.uint64(first_column)

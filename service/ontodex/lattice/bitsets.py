@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numba import int64
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from ontodex.compute import Bits, Bools, Ints, Longs, chunks, in_parallel, kernel
 
@@ -82,15 +84,14 @@ def covers(columns: Columns, intents: Bits, supports: Ints, min_support: int) ->
     return edges[np.argsort(edges[:, 0], kind="stable")].astype(np.int32)
 
 
-def _keys(rows: np.typing.NDArray[Any]) -> np.typing.NDArray[np.void]:
+def _keys(rows: NDArray[Any]) -> NDArray[np.void]:
     """Each row as one sortable value."""
     return np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _bit_count(_: Any, word: Any) -> Any:
-    from numba import int64
-
+    """The processor's population count, for kernels."""
     return int64(word), lambda _context, builder, _signature, values: builder.ctpop(values[0])
 
 

@@ -6,6 +6,8 @@ answer comes first, and a bounded search then improves it or proves it best.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -45,7 +47,7 @@ def shortest_conjunction(
     lacks = lacks[np.argsort(lacks.sum(axis=1), kind="stable")]
     attribute_of: dict[int, int] = {}
     for attribute, column in zip(own, np.packbits(lacks.T, axis=1, bitorder="little"), strict=True):
-        attribute_of.setdefault(int.from_bytes(column.tobytes(), "little"), attribute)
+        attribute_of.setdefault(int.from_bytes(column.tobytes(), "little"), int(attribute))
     cover, exact = _smallest_cover({bits: float(weights[at]) for bits, at in attribute_of.items()})
     chosen = [attribute for bits, attribute in attribute_of.items() if bits in cover]
     return Conjunction(np.array(chosen, np.int32), others.astype(np.int32), exact)
@@ -53,18 +55,12 @@ def shortest_conjunction(
 
 def _smallest_cover(weights: dict[int, float]) -> tuple[list[int], bool]:
     """The fewest bit sets with the union of all, and whether the search ran to its end."""
-    everything = 0
-    for bits in weights:
-        everything |= bits
+    everything = reduce(or_, weights, 0)
 
     def cost(cover: list[int]) -> tuple[int, float]:
         return len(cover), -sum(weights[bits] for bits in cover)
 
-    greedy, left = [], everything
-    while left:
-        greedy.append(max(weights, key=lambda bits: (bits & left).bit_count()))
-        left &= ~greedy[-1]
-
+    greedy = _greedy_cover(list(weights))
     # Breadth first, so that the first covers found are the shortest. A partial cover may still
     # use `options[start:]`; siblings share the list and exclude each other in turn.
     level: list[tuple[list[int], int, list[int], int]] = [([], everything, list(weights), 0)]
@@ -86,3 +82,17 @@ def _smallest_cover(weights: dict[int, float]) -> tuple[list[int], bool]:
                     found.append([*chosen, bits])
         level = deeper
     return min([*found, greedy], key=cost), True
+
+
+def _greedy_cover(sets: list[int]) -> list[int]:
+    """Take the set that adds most until none adds any, then drop those that became needless."""
+    cover = []
+    left = everything = reduce(or_, sets, 0)
+    while left:
+        cover.append(max(sets, key=lambda bits: (bits & left).bit_count()))
+        left &= ~cover[-1]
+    for needless in list(cover):
+        rest = [bits for bits in cover if bits != needless]
+        if reduce(or_, rest, 0) == everything:
+            cover = rest
+    return cover
