@@ -33,6 +33,7 @@ def agglomerate(
     `vectors` is documents x terms, with unit rows. Heights are cosine dissimilarities or, for Ward,
     Euclidean as in SciPy. Rows that are equal, up to rounding, always share a cluster, so there may
     be fewer than `k`. With neither limit there is one cluster. The dendrogram is always whole.
+    Rows of zeros count as equal to each other and at right angles to all the rest.
 
     `progress` receives the share done, on the caller's thread, and may raise to cancel.
     """
