@@ -46,6 +46,11 @@ def choose_columns(
         return Fields(text, title, id)
     candidates = _candidates([column for column in free if column not in (title, id)], records)
     if len(candidates) == 1:
+        if table and len(str(candidates[0]).split()) >= _PROSE_WORDS:
+            raise LoadError(
+                f"the first row, with {_listed(candidates)}, looks like a document. "
+                f"Add a header row or, if that is the header, name the column {_how('text')}."
+            )
         return Fields(candidates[0], title, id)
     if candidates:
         raise LoadError(

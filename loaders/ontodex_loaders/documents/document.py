@@ -23,6 +23,9 @@ class Fields:
     id: str | None = None
 
 
+DEFAULT_FIELDS = Fields()
+
+
 @dataclass(frozen=True)
 class Skipped:
     where: str  # a file, with its sheet, line or record if only that was left out

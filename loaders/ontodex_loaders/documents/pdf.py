@@ -36,7 +36,8 @@ def read_pdf(source: Source) -> Document:
 
 def mend_hyphens(text: str) -> str:
     """Join words broken at a line end. The hyphen stays where the rest of the text supports it."""
-    words = set(_WORD.findall(_BROKEN_WORD.sub(" \0", text).lower().replace("\0", "_")))
+    # The underscore keeps the second half of a broken word from counting as a word.
+    words = set(_WORD.findall(_BROKEN_WORD.sub("_", text).lower()))
 
     def mend(broken: re.Match[str]) -> str:
         left, right = broken[1].lower(), broken[2].lower()

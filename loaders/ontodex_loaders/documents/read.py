@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ontodex_loaders.archives import Allowance, unpack
-from ontodex_loaders.documents.document import Batch, Fields, NoText, Skipped
+from ontodex_loaders.documents.document import DEFAULT_FIELDS, Batch, Fields, NoText, Skipped
 from ontodex_loaders.documents.formats import format_of
 from ontodex_loaders.documents.records import BatchBuilder, Records
 from ontodex_loaders.errors import LoadError
@@ -11,7 +11,7 @@ from ontodex_loaders.source import Source
 
 
 def read_documents(
-    sources: Sequence[Source], *, fields: Fields = Fields(), skip_bad: bool = False
+    sources: Sequence[Source], *, fields: Fields = DEFAULT_FIELDS, skip_bad: bool = False
 ) -> Batch:
     """Read every source, or raise a LoadError that names the first bad file or record.
 

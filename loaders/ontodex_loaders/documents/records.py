@@ -1,18 +1,22 @@
 """Records, from a file or a Python caller, gathered into one batch of documents."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 from ontodex_loaders.documents.columns import choose_columns, text_columns
-from ontodex_loaders.documents.document import Batch, Document, Fields, Skipped
+from ontodex_loaders.documents.document import DEFAULT_FIELDS, Batch, Document, Fields, Skipped
 from ontodex_loaders.documents.values import is_missing, make_document
 from ontodex_loaders.errors import LoadError
 
 Record = Mapping[str, Any] | str | Document
 
+_MAPPING = (dict, Mapping)  # The test for dict comes first because it is much faster.
 _WRAPPERS = ("documents", "docs", "records", "items", "data", "results", "texts", "response")
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|summe?|gesamt):?", re.IGNORECASE)
+_REMARK = "it has no text or title, and looks like a row of totals or units."
 _SKIP_HINT = "To leave out bad input, use --skip-bad (skip_bad over HTTP and in Python)."
 
 
@@ -34,7 +38,7 @@ class Records:
 
 
 def from_records(
-    records: Iterable[Record] | Record, *, fields: Fields = Fields(), skip_bad: bool = False
+    records: Iterable[Record] | Record, *, fields: Fields = DEFAULT_FIELDS, skip_bad: bool = False
 ) -> Batch:
     """Documents from mappings, strings or documents, or from any parsed JSON.
 
@@ -81,9 +85,12 @@ class BatchBuilder:
         try:
             fields = self._choose(records)
         except LoadError as error:
-            self.reject(records.where, error, hint=False)
+            self.reject(records.where, error)
             return
         for at, item in enumerate(records.items):
+            if records.columns and isinstance(item, dict) and _is_remark(item, fields):
+                self.batch.skipped.append(Skipped(records.place(at), _REMARK))
+                continue
             try:
                 id, title, text, metadata = _parts(item, fields, sparse=bool(records.columns))
                 document = make_document(id, title, text, metadata)
@@ -99,26 +106,34 @@ class BatchBuilder:
             except LoadError as error:
                 self.reject(records.place(at), error)
 
-    def reject(self, where: str, error: LoadError, *, hint: bool = True) -> None:
+    def reject(self, where: str, error: LoadError) -> None:
         message = str(error)
         if self._skip_bad:
             self.batch.skipped.append(Skipped(where or "all records", message))
             return
         if not message.startswith(where):
             message = f"{where}: {message}"
-        raise type(error)(f"{message} {_SKIP_HINT}" if hint else message) from error
+        raise type(error)(f"{message} {_SKIP_HINT}") from error
 
     def _choose(self, records: Records) -> Fields:
-        mappings = [item for item in records.items if isinstance(item, dict | Mapping)]
+        mappings = [item for item in records.items if isinstance(item, _MAPPING)]
         if not mappings:
             return self._fields
         columns = records.columns or list(dict.fromkeys(chain.from_iterable(mappings)))
         return choose_columns(columns, mappings, self._fields, table=bool(records.columns))
 
 
+def _is_remark(row: dict[Any, Any], fields: Fields) -> bool:
+    """Whether a table's row holds totals or units, and no document."""
+    if row.get(fields.text) or row.get(fields.title):
+        return False
+    is_total = _TOTAL.fullmatch(str(next(iter(row.values()), "")))
+    return bool(is_total or (fields.id and fields.id not in row))
+
+
 def _parts(item: object, fields: Fields, *, sparse: bool) -> tuple[Any, Any, Any, dict[Any, Any]]:
     """A record's id, title, text and metadata, unchecked."""
-    if isinstance(item, dict | Mapping):
+    if isinstance(item, _MAPPING):
         if not sparse and fields.text not in item:
             raise LoadError(f"the field {fields.text!r} is missing. Add it, even if it is empty.")
         rest = dict(item)

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
 import orjson
@@ -18,7 +18,7 @@ from ontodex_loaders.errors import LoadError, TooLarge
 from ontodex_loaders.source import Source
 from ontodex_loaders.tables import read_tables
 
-_FIRST_LINES = re.compile(r"\s*(\{[^\n]*\}|\"[^\n]*\")\s*\n\s*[{\"]")
+_TWO_LINES = re.compile(r"\s*+\{[^\n]*\}\s*?\n\s*+\{")
 
 
 def read_json(source: Source, fields: Fields) -> Iterator[Records]:
@@ -26,26 +26,37 @@ def read_json(source: Source, fields: Fields) -> Iterator[Records]:
     text = decode(source.data, source.name)
     if not text or text.isspace():
         raise NoText("it is empty.")
-    if not _FIRST_LINES.match(text):
-        value = _parse(text, whole=True)
+    records = _json_records(source.name, text, fields, _parse_fast)
+    # orjson rounds an integer beyond 64 bits, such as a long id, to a float.
+    objects = (item for item in records.items if type(item) is dict)
+    values = chain.from_iterable(map(dict.values, objects))
+    if any(abs(value) >= 2**63 for value in values if type(value) is float):
+        records = _json_records(source.name, text, fields, _parse)
+    yield records
+
+
+def _json_records(name: str, text: str, fields: Fields, parse: Callable[..., Any]) -> Records:
+    if not _TWO_LINES.match(text):
+        value = parse(text, whole=True)
         if not isinstance(value, LoadError):
-            yield Records(source.name, list_records(value, fields))
-            return
-        if not source.name.lower().endswith((".jsonl", ".ndjson")) and "}\n{" not in text:
+            return Records(name, list_records(value, fields))
+        if not name.lower().endswith((".jsonl", ".ndjson")):
             raise value
     # Not splitlines(): it also splits at characters that JSON allows inside a string.
     lines = text.split("\n")
     numbers = [number for number, line in enumerate(lines, 1) if line and not line.isspace()]
-    yield Records(source.name, [_parse(lines[number - 1]) for number in numbers], numbers)
+    return Records(name, [parse(lines[number - 1]) for number in numbers], numbers)
 
 
-def _parse(text: str, *, whole: bool = False) -> Any:
-    """The value, or the error that stands for it."""
-    with suppress(orjson.JSONDecodeError):
-        value = orjson.loads(text)
-        if not _rounded(value):
-            return value
-    # The slower parser keeps long integers, and takes the NaN and half emojis that Python writes.
+def _parse_fast(text: str, whole: bool = False) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        return _parse(text, whole)
+
+
+def _parse(text: str, whole: bool = False) -> Any:
+    """The value, or the error that stands for it. Takes the NaN that Python programs write."""
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
@@ -55,19 +66,6 @@ def _parse(text: str, *, whole: bool = False) -> Any:
         return TooLarge(f"the JSON is nested more than {MAX_NESTING} deep. Flatten it.")
     except ValueError:
         return TooLarge("a number has thousands of digits. Put it in quotes.")
-
-
-def _rounded(value: Any, depth: int = 3) -> bool:
-    """Whether orjson may have turned an integer beyond 64 bits, such as a long id, into a float."""
-    if type(value) is dict:
-        if (kinds := set(map(type, value.values()))).isdisjoint((float, list, dict)):
-            return False
-        if float not in kinds and "text" in value:
-            return False
-        value = value.values()
-    elif type(value) is not list:
-        return type(value) is float and abs(value) >= 2**63
-    return depth > 0 and any(_rounded(item, depth - 1) for item in value)
 
 
 def read_table(source: Source, fields: Fields) -> Iterator[Records | Skipped]:

@@ -54,17 +54,22 @@ def _text(value: object, part: str) -> str:
 
 
 def _id(value: object) -> str:
-    if is_missing(value):
+    plain = value if type(value) is str and value.isascii() else _plain(value, depth=0)
+    if type(plain) is not str:
+        plain = _id_text(plain)
+    if len(plain) > MAX_ID_CHARACTERS:
+        raise TooLarge(f"the id is longer than {MAX_ID_CHARACTERS:,} characters. Shorten it.")
+    return "" if plain.isspace() else plain
+
+
+def _id_text(plain: object) -> str:
+    if is_missing(plain):
         return ""
-    plain = _plain(value, depth=0)
     if isinstance(plain, dict) and list(plain) == ["$oid"]:  # as MongoDB exports it
         plain = plain["$oid"]
     if isinstance(plain, bool | list | dict):
         raise LoadError(f"the id is {str(plain)[:40]}. Give a string or a number.")
-    name = str(int(plain) if isinstance(plain, float) and plain.is_integer() else plain)
-    if len(name) > MAX_ID_CHARACTERS:
-        raise TooLarge(f"the id is longer than {MAX_ID_CHARACTERS:,} characters. Shorten it.")
-    return "" if name.isspace() else name
+    return str(int(plain) if isinstance(plain, float) and plain.is_integer() else plain)
 
 
 def _metadata(fields: dict[Any, Any]) -> dict[str, Any]:

@@ -63,5 +63,5 @@ def _split(text: str, delimiter: str, *, quoted: bool = True) -> Iterator[Line]:
             )
             yield Line(number, [], fault)
         else:
-            if any(cells):
+            if any(cells) and cells != ["```"]:  # the end of a table pasted from Markdown
                 yield Line(number, cells)

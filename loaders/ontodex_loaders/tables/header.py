@@ -23,7 +23,9 @@ def column_key(name: object) -> str:
 
 
 def count_known(line: Line, known: Set[str]) -> int:
-    return len(known & {column_key(cell) for cell in line.cells if len(str(cell)) < 200})
+    # "Title:" introduces a remark above the table; it does not name a column.
+    names = (name for name in map(str, line.cells) if len(name) < 200 and not name.endswith(":"))
+    return len(known & set(map(column_key, names)))
 
 
 def find_header(lines: Sequence[Line], known: Set[str]) -> int:
@@ -42,7 +44,8 @@ def find_header(lines: Sequence[Line], known: Set[str]) -> int:
         after_gap = lines[at].number > lines[at - 1].number + 1 and not any(hits[:at])
         return widths[at] > above or (after_gap and widths[at] == above)
 
-    if named := [at for at in range(len(lines)) if hits[at] and starts_block(at)]:
-        return max(named, key=lambda at: (hits[at], widths[at]))
     usual = sorted(widths)[len(widths) // 2]
-    return next(at for at, width in enumerate(widths) if 2 * width > usual)
+    wide = [at for at, width in enumerate(widths) if 2 * width >= usual]
+    if named := [at for at in wide if hits[at] and starts_block(at)]:
+        return max(named, key=lambda at: (hits[at], widths[at]))
+    return next((at for at in wide if 2 * widths[at] > usual), 0)

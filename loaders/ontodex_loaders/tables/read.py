@@ -40,7 +40,7 @@ def read_tables(source: Source, names: Iterable[str] = ()) -> list[Table]:
         ]
     text = decode(source.data, source.name)
     if "\0" in text:
-        raise LoadError(f"{source.name} is not a table. Save it as UTF-8 CSV or as xlsx.")
+        raise LoadError(f"{source.name} holds NUL bytes. Save it as UTF-8 CSV or as xlsx.")
     lines = read_lines(text, known)
     return [_table(source.name, lines, known)] if lines else []
 
