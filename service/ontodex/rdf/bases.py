@@ -1,0 +1,96 @@
+"""One store per ontology, which every collection on that ontology starts from."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from pyoxigraph import Quad, RdfFormat, Store, serialize
+
+from ontodex.ontology.concepts import Concepts
+from ontodex.rdf import turtle
+from ontodex.rdf.checkpoint import Checkpoint, folder_name, remove, scratch
+from ontodex.rdf.loading import load, select
+from ontodex.rdf.records import CollectionView
+
+# Bases that no collection uses are kept for a swap back, up to this many.
+_SPARE = 2
+_BATCH = 10_000
+
+
+def base_name(view: CollectionView) -> str:
+    return folder_name(view.ontology_key)
+
+
+class Bases:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._guard = threading.Lock()
+
+    def _lock(self, name: str) -> threading.Lock:
+        with self._guard:
+            return self._locks[name]
+
+    def link(self, view: CollectionView, path: Path) -> Checkpoint:
+        """Put the view's ontology at `path`, loading it only if no sound base has it."""
+        home = self._folder / base_name(view)
+        with self._lock(home.name):
+            base = Checkpoint.find(home / "store") or _build(view, home)
+            home.touch()
+            return Checkpoint.save(base.read(), path)
+
+    def discard(self, name: str) -> None:
+        with self._lock(name):
+            remove(self._folder / name)
+
+    def sweep(self, in_use: set[str]) -> None:
+        with self._guard:  # No build can begin while this is held.
+            spare = [
+                home
+                for home in self._folder.glob("*")
+                if home.name not in in_use and not self._locks[home.name].locked()
+            ]
+            for home in sorted(spare, key=lambda home: home.stat().st_mtime_ns)[:-_SPARE]:
+                remove(home)
+
+
+def _build(view: CollectionView, home: Path) -> Checkpoint:
+    remove(home)
+    draft = scratch(home)
+    store = Store(draft)
+    try:
+        load(store, _source(view.ontology_quads()))
+        if view.concepts is not None:
+            load(store, _skos(store, view.concepts, view.language))
+        store.flush()
+        store.optimize()
+        return Checkpoint.save(store, home / "store")
+    finally:
+        del store
+        remove(draft)
+
+
+def _source(quads: Iterable[Quad]) -> Iterator[str]:
+    """N-Triples. Each load renames blank nodes, so all that may have one come in one piece."""
+    remaining, with_blank_nodes = iter(quads), []
+    while batch := [quad.triple for quad in islice(remaining, _BATCH)]:
+        lines = (serialize(batch, format=RdfFormat.N_TRIPLES) or b"").decode()
+        if "_:" in lines:
+            with_blank_nodes.append(lines)
+        else:
+            yield lines
+    yield "".join(with_blank_nodes)
+
+
+def _skos(store: Store, concepts: Concepts, language: str) -> Iterator[str]:
+    iris = concepts.iris
+    labels = dict(zip(iris, concepts.names, strict=True))
+    # The same text under a second language tag would double the rows of every query for labels.
+    for concept, label in select(store, "?c ?l { ?c skos:prefLabel ?l FILTER isLiteral(?l) }"):
+        if labels.get(concept) == label:
+            del labels[concept]
+    children, parents = concepts.broader.nonzero()
+    links = ((iris[child], iris[parent]) for child, parent in zip(children, parents, strict=True))
+    return turtle.hierarchy(labels, links, language)
