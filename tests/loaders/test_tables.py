@@ -114,22 +114,42 @@ def test_visible_sheets_are_tables_with_typed_cells():
     assert list(map(repr, first.rows[0].values.values())) == ["17", "1.5", "'2024-01-31'"]
 
 
-def test_an_opendocument_sheet_is_read():
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    rows = "".join(f"<table:table-row>{cell.format(x)}</table:table-row>" for x in ("term", "tea"))
-    parts = {
-        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-        "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f'<office:spreadsheet><table:table table:name="a">{rows}</table:table>'
-        "</office:spreadsheet>",
-    }
-    assert values(zipped(parts)) == [{"term": "tea"}]
+def ods(*rows):
+    """Each row is a text, with how many times it repeats down and across."""
+    xml = "".join(
+        f'<table:table-row table:number-rows-repeated="{down}">'
+        f'<table:table-cell table:number-columns-repeated="{across}"'
+        + (f' office:value-type="string"><text:p>{text}</text:p>' if text else ">")
+        + "</table:table-cell></table:table-row>"
+        for text, down, across in rows
+    )
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f'<table:table table:name="a">{xml}</table:table>',
+        }
+    )
+
+
+def test_an_opendocument_sheet_is_read_without_its_empty_padding():
+    data = ods(("term", 1, 1), ("tea", 2, 1), ("", 1_000_000, 1024))
+    assert values(data) == [{"term": "tea"}] * 2
+
+
+def test_repeats_that_would_fill_memory_are_refused():
+    cells = '<c t="s"><v>0</v></c>' * 2_000
+    text = f"<si><t>{'x' * 100_000}</t></si>"
+    shared = zipped({"xl/workbook.xml": "", "xl/sharedStrings.xml": text, "xl/a.xml": cells})
+    for data in (shared, ods(("x", 1_000_000, 90)), ods(("x" * 100_000, 2_000, 1))):
+        with pytest.raises(TooLarge):
+            tables(data)
 
 
 def test_a_far_off_cell_is_refused_before_memory_is_spent():
     workbook = openpyxl.Workbook()
     workbook.active["A1"] = workbook.active["XFD5000"] = "term"
-    with pytest.raises(TooLarge, match="column XFD and row 5,000"):
+    with pytest.raises(TooLarge, match="column 16,384 and row 5,000"):
         tables(saved(workbook.save))
 
 

@@ -30,7 +30,7 @@ def read_pdf(source: Source) -> Document:
     metadata: dict[str, Any] = {"pages": len(pages)}
     if blank := pages.count(""):
         metadata["pages_without_text"] = blank
-    text = "\n\n".join(filter(None, pages)).replace("\r\n", "\n").translate(_LIGATURES)
+    text = re.sub("\r\n?", "\n", "\n\n".join(filter(None, pages))).translate(_LIGATURES)
     return Document(source.name, stated_title(title), mend_hyphens(text), metadata)
 
 
