@@ -2,11 +2,10 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
 
-from pyoxigraph import Quad, RdfFormat, Store, serialize
+from pyoxigraph import RdfFormat, Store, serialize
 
 from ontodex.ontology.concepts import Concepts
 from ontodex.rdf import turtle
@@ -16,7 +15,7 @@ from ontodex.rdf.records import CollectionView
 
 # Bases that no collection uses are kept for a swap back, up to this many.
 _SPARE = 2
-_BATCH = 10_000
+_TEXT = RdfFormat.N_TRIPLES
 
 
 def base_name(view: CollectionView) -> str:
@@ -61,7 +60,10 @@ def _build(view: CollectionView, home: Path) -> Checkpoint:
     draft = scratch(home)
     store = Store(draft)
     try:
-        load(store, _source(view.ontology_quads()))
+        # `bulk_extend` would take the quads as they are, but holds the GIL until it has finished.
+        source = serialize((quad.triple for quad in view.ontology_quads()), format=_TEXT)
+        store.bulk_load(source, _TEXT, lenient=True)
+        del source
         if view.concepts is not None:
             load(store, _skos(store, view.concepts, view.language))
         store.flush()
@@ -70,18 +72,6 @@ def _build(view: CollectionView, home: Path) -> Checkpoint:
     finally:
         del store
         remove(draft)
-
-
-def _source(quads: Iterable[Quad]) -> Iterator[str]:
-    """N-Triples. Each load renames blank nodes, so all that may have one come in one piece."""
-    remaining, with_blank_nodes = iter(quads), []
-    while batch := [quad.triple for quad in islice(remaining, _BATCH)]:
-        lines = (serialize(batch, format=RdfFormat.N_TRIPLES) or b"").decode()
-        if "_:" in lines:
-            with_blank_nodes.append(lines)
-        else:
-            yield lines
-    yield "".join(with_blank_nodes)
 
 
 def _skos(store: Store, concepts: Concepts, language: str) -> Iterator[str]:

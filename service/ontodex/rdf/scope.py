@@ -31,7 +31,7 @@ def needs_documents(query: str) -> bool:
         return True
     try:
         _Reader(words).query()
-    except (_MayNeedDocuments, IndexError, KeyError, RecursionError):
+    except (_MayNeedDocuments, LookupError, RecursionError):
         return True
     return False
 
@@ -39,7 +39,7 @@ def needs_documents(query: str) -> bool:
 def _is_doubtful(word: str) -> bool:
     if word.startswith("<") and word.endswith(">"):
         return not _PLAIN_IRI.fullmatch(word)  # It may be two comparisons, as in ?a<1&&?b>2.
-    return word.upper() in ("DESCRIBE", "BASE") or ("\\" in word and word[0] not in "\"'")
+    return "\\" in word and word[0] not in "\"'"
 
 
 class _MayNeedDocuments(Exception):
@@ -49,17 +49,13 @@ class _MayNeedDocuments(Exception):
 @dataclass(frozen=True)
 class _Pattern:
     subject: str
-    path: tuple[str, ...]  # IRIs and operators, or one variable
+    path: list[str]  # its IRIs and operators, or one variable
+    may_be_empty: bool  # A path of no steps matches every node of the graph, documents included.
     object: str
 
     @property
     def predicate(self) -> str | None:
         return self.path[0] if len(self.path) == 1 else None
-
-    @property
-    def may_be_empty(self) -> bool:
-        """A path of no steps matches every node of the graph, documents included."""
-        return "*" in self.path or "?" in self.path
 
 
 def _check(patterns: list[_Pattern]) -> None:
@@ -103,6 +99,7 @@ class _Reader:
         while self._take("PREFIX"):
             prefix = self._left.pop().removesuffix(":")
             self._prefixes[prefix] = self._left.pop()[1:-1]
+        self._expect("SELECT", "ASK", "CONSTRUCT")
         self._left.insert(0, "}")
         self._clauses(until="}")
         if self._left:
@@ -149,23 +146,32 @@ class _Reader:
 
     def _properties(self, subject: str, patterns: list[_Pattern]) -> None:
         while self._left[-1][0] in "?$<^(" or self._left[-1] == "a" or ":" in self._left[-1]:
-            path = (self._node(patterns),) if self._left[-1][0] in "?$" else tuple(self._path())
-            patterns.append(_Pattern(subject, path, self._node(patterns)))
+            is_variable = self._left[-1][0] in "?$"
+            path, empty = ([self._node(patterns)], False) if is_variable else self._path()
+            patterns.append(_Pattern(subject, path, empty, self._node(patterns)))
             while self._take(","):
-                patterns.append(_Pattern(subject, path, self._node(patterns)))
+                patterns.append(_Pattern(subject, path, empty, self._node(patterns)))
             if not self._take(";"):
                 return
 
-    def _path(self) -> list[str]:
-        steps = ["^"] if self._take("^") else []
-        if self._take("("):
-            steps += self._path()
-            self._expect(")")
-        else:
-            steps.append(self._iri())
-        if modifier := self._take("*", "+", "?"):
-            steps.append(modifier)
-        return steps + self._path() if self._take("/", "|") else steps
+    def _path(self) -> tuple[list[str], bool]:
+        """A path's IRIs and operators, and whether it can match with no step."""
+        steps: list[str] = []
+        branches = [True]
+        while True:
+            inverse = self._take("^")
+            if self._take("("):
+                part, empty = self._path()
+                self._expect(")")
+            else:
+                part, empty = [self._iri()], False
+            modifier = self._take("*", "+", "?")
+            steps += filter(None, (inverse, *part, modifier))
+            branches[-1] &= empty or modifier in ("*", "?")
+            if self._take("|"):
+                branches.append(True)
+            elif not self._take("/"):
+                return steps, any(branches)
 
     def _node(self, patterns: list[_Pattern]) -> str:
         if self._take("["):
@@ -191,6 +197,6 @@ class _Reader:
             raise _MayNeedDocuments
         return self._prefixes[prefix] + local
 
-    def _expect(self, word: str) -> None:
-        if not self._take(word):
+    def _expect(self, *words: str) -> None:
+        if not self._take(*words):
             raise _MayNeedDocuments
