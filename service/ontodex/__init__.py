@@ -1,1 +1,72 @@
-"""Ontodex: see documents through an ontology."""
+"""Ontology-driven indexing: tagged documents, readable clusters, a concept lattice and SPARQL."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ontodex.errors import (
+        Busy,
+        Cancelled,
+        Conflict,
+        InvalidInput,
+        LimitExceeded,
+        NotFound,
+        OntodexError,
+        TimedOut,
+    )
+    from ontodex.pipeline.clusters import Cluster, Term
+    from ontodex.pipeline.files import read_documents
+    from ontodex.pipeline.lattices import Lattice
+    from ontodex.pipeline.ontology import Match, Ontology, load_ontology
+    from ontodex.pipeline.results import Clustering
+    from ontodex.pipeline.runs import cluster, describe
+    from ontodex.pipeline.subjects import Subject, subjects
+    from ontodex.pipeline.vectorizer import ConceptVectorizer
+
+# Each name is imported when it is first used, so that the command line starts quickly.
+_MODULES = {
+    "errors": "Busy Cancelled Conflict InvalidInput LimitExceeded NotFound OntodexError TimedOut",
+    "pipeline.clusters": "Cluster Term",
+    "pipeline.files": "read_documents",
+    "pipeline.lattices": "Lattice",
+    "pipeline.ontology": "Match Ontology load_ontology",
+    "pipeline.results": "Clustering",
+    "pipeline.runs": "cluster describe",
+    "pipeline.subjects": "Subject subjects",
+    "pipeline.vectorizer": "ConceptVectorizer",
+}
+
+__all__ = [
+    "Busy",
+    "Cancelled",
+    "Cluster",
+    "Clustering",
+    "ConceptVectorizer",
+    "Conflict",
+    "InvalidInput",
+    "Lattice",
+    "LimitExceeded",
+    "Match",
+    "NotFound",
+    "OntodexError",
+    "Ontology",
+    "Subject",
+    "Term",
+    "TimedOut",
+    "cluster",
+    "describe",
+    "load_ontology",
+    "read_documents",
+    "subjects",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names.split():
+            return getattr(import_module(f"ontodex.{module}"), name)
+    raise AttributeError(f"module 'ontodex' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 import numba
 import numpy as np
@@ -16,6 +16,9 @@ Longs = NDArray[np.int64]
 Bits = NDArray[np.uint64]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
+
+# Receives the stage of a long call and the share of the call that is done. It may raise to cancel.
+Progress = Callable[[str, float], None]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
@@ -57,3 +60,21 @@ def in_parallel(work: Callable[[_Item], _Value], items: Sequence[_Item]) -> list
 def chunks(count: int, size: int) -> list[slice]:
     """Cut `range(count)` into slices of `size`, whatever the number of threads."""
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+class lazy(Generic[_Value]):
+    """A property that is worked out once per object.
+
+    Before Python 3.12, `functools.cached_property` holds one lock for all objects of a class, so
+    a small request would wait for a long job.
+    """
+
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, owner: object, _type: object = None) -> _Value:
+        if owner is None:
+            return cast(_Value, self)
+        value = vars(owner)[self._compute.__name__] = self._compute(owner)
+        return value

@@ -37,6 +37,7 @@ class Entry:
 
     senses: dict[str, int] = field(default_factory=dict)  # synset -> tagged count, in sense order
     common: bool = False  # some synset spells it in lower case
+    proper: bool = False  # some synset spells it with one capital, as a name
 
     @property
     def count(self) -> int:
@@ -146,6 +147,7 @@ def _entries(
             keys = {lemma.key() for lemma in synset.lemmas() if lemma.name().lower() == word}
             entry.senses[synset.name()] = sum(counts.get(key, 0) for key in keys)
             entry.common |= word in synset.lemma_names()
+            entry.proper |= word.capitalize() in synset.lemma_names()
     return entries
 
 

@@ -14,7 +14,8 @@ def word_list(database: Database) -> dict[str, Any]:
     """Parallel columns over every single-word lemma, and the irregular forms.
 
     `noun`, `verb` and `other` hold the word's tagged count in that part of speech, or -1 if it is
-    never one. `common` is 0 for a word that WordNet only ever capitalises.
+    never one. `common` is 0 for a word that WordNet only ever capitalises, and `proper` is 1
+    for one that is ever a name.
     """
     parts = database.entries
     words = sorted({word for entries in parts.values() for word in entries if " " not in word})
@@ -24,8 +25,10 @@ def word_list(database: Database) -> dict[str, Any]:
             [parts[name][word].count for name in names if word in parts[name]] for word in words
         )
         columns[column] = [sum(found) if found else -1 for found in counts]
-    common = {word for entries in parts.values() for word in entries if entries[word].common}
-    columns["common"] = [int(word in common) for word in words]
+    every = [pair for entries in parts.values() for pair in entries.items()]
+    for case in ("common", "proper"):
+        cased = {word for word, entry in every if getattr(entry, case)}
+        columns[case] = [int(word in cased) for word in words]
     for part, forms in database.irregular.items():
         columns[f"{part}_forms"] = {form: forms[form] for form in forms if " " not in form}
     return columns

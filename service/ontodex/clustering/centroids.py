@@ -1,0 +1,90 @@
+"""Clusters' centroids, and how near each document is to them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from ontodex.compute import Doubles, Floats, Ints, chunks, in_parallel, kernel
+
+RANKS = 3  # a document's own cluster and two runners-up
+_CHUNK_ROWS = 1024
+
+
+class Memberships(NamedTuple):
+    """Documents x `RANKS`. Column 0 is the document's own cluster, and -1 means none."""
+
+    clusters: Ints
+    cosines: Floats
+
+
+def indicator(labels: Ints, k: int) -> csr_array:
+    """Clusters x documents, with a one for each member. A label of -1 is in no cluster."""
+    members = np.flatnonzero(labels >= 0).astype(np.int32)
+    ones = np.ones(len(members), np.float32)
+    return csr_array((ones, (labels[members], members)), shape=(k, len(labels)))
+
+
+def centroids_of(vectors: csr_array, labels: Ints, k: int) -> tuple[csr_array, Doubles]:
+    """Unit centroids, and each cluster's cohesion: its members' mean cosine to the centroid."""
+    members = indicator(labels, k)
+    sums = members @ vectors
+    lengths = np.sqrt(sums.multiply(sums).sum(axis=1, dtype=np.float64))
+    scales = diags_array((1 / np.maximum(lengths, 1e-30)).astype(np.float32))
+    centroids = csr_array(scales @ sums)
+    return centroids, np.minimum(lengths / np.maximum(np.diff(members.indptr), 1), 1)
+
+
+def rank_clusters(vectors: csr_array, by_term: csr_array, labels: Ints | None) -> Memberships:
+    """`by_term` is the centroids' transpose. Without `labels`, each row joins the nearest.
+
+    A centroid that shares no term with a row is never ranked for it.
+    """
+    count = vectors.shape[0]
+    found = Memberships(np.full((count, RANKS), -1, np.int32), np.zeros((count, RANKS), np.float32))
+    if labels is not None:
+        found.clusters[:, 0] = labels
+    rows, centroids = _arrays(vectors), _arrays(by_term)
+
+    def rank(part: slice) -> None:
+        cosines = np.empty(by_term.shape[1], np.float32)
+        _rank(rows, centroids, part.start, part.stop, labels is not None, cosines, found)
+
+    in_parallel(rank, chunks(count, _CHUNK_ROWS))
+    return found
+
+
+def _arrays(matrix: csr_array) -> tuple[Ints, Ints, Floats]:
+    starts, columns = (
+        part.astype(np.int32, copy=False) for part in (matrix.indptr, matrix.indices)
+    )
+    return starts, columns, matrix.data
+
+
+@kernel
+def _rank(
+    rows: tuple[Ints, Ints, Floats],
+    centroids: tuple[Ints, Ints, Floats],
+    first: int,
+    stop: int,
+    labelled: bool,
+    cosines: Floats,
+    found: Memberships,
+) -> None:
+    (starts, terms, values), (term_starts, holders, weights) = rows, centroids
+    for row in range(first, stop):
+        cosines[:] = 0
+        for at in range(starts[row], starts[row + 1]):
+            for held in range(term_starts[terms[at]], term_starts[terms[at] + 1]):
+                cosines[holders[held]] += values[at] * weights[held]
+        for rank in range(RANKS):
+            best = found.clusters[row, 0]
+            if rank > 0 or not labelled:
+                best, highest = -1, 0.0
+                for cluster in range(len(cosines)):
+                    if cosines[cluster] > highest:
+                        best, highest = cluster, cosines[cluster]
+            if best < 0:
+                break
+            found.clusters[row, rank], found.cosines[row, rank] = best, min(cosines[best], 1.0)
+            cosines[best] = 0

@@ -1,0 +1,150 @@
+"""Compiles an ontology's labels into the matcher's tables."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from ontodex.compute import Bools, Bytes, Doubles, Longs
+from ontodex.ontology.concepts import Concepts, Labels
+from ontodex.settings import MatchSettings
+from ontodex.text.english import English
+from ontodex.text.languages import read_words, stop_words
+from ontodex.text.matcher import LONGEST_LABEL, Entries, Lexicon
+from ontodex.text.scanning import BREAK
+from ontodex.text.spellings import SpellingTable, list_spellings
+from ontodex.text.styles import ACRONYM, ANY, FIT, NAME, NEVER, PROPER, label_styles
+from ontodex.text.tokens import Tokens
+from ontodex.text.trie import build_trie
+
+_QUALIFIED = re.compile(r"(.*\S)\s+[(\[]([^()\[\]]+)[)\]]")
+_HYPHEN_BEFORE_DIGIT = re.compile(r"(?<=[^\W\d])-(?=\d)")
+_PRIOR_OF_KIND = np.array([1.0, 0.7, 0.2])
+_SENSES_KEPT = 4  # of one word in a general lexicon; later ones are too rare to be guessed
+
+
+class _Variants(NamedTuple):
+    label: Longs  # its row in `Labels`
+    tokens: Tokens
+    qualifier: list[str]
+
+
+def build_lexicon(
+    concepts: Concepts, english: English | None, language: str, settings: MatchSettings
+) -> Lexicon:
+    labels, lexical, first_sense = concepts.labels, concepts.lexical, settings.senses == "first"
+    wanted = np.flatnonzero(~(labels.is_verb & first_sense))
+    label, tokens, qualifier = _variants(labels, wanted, language, lexical)
+    starts, lengths = tokens.bounds[:-1], np.diff(tokens.bounds)
+    hints = read_words(qualifier, language)
+    is_verb = labels.is_verb[label]
+    verbs = [tokens.words[word] for word in tokens.word[starts[is_verb]].tolist()]
+    lone_words = [tokens.words[word] for word in tokens.word[starts[lengths == 1]].tolist()]
+    stemmer = settings.stemmer if settings.matching == "stem" or not english else None
+    table = list_spellings(
+        tokens.words + hints.words,
+        verbs,
+        language=language,
+        stemmer=stemmer,
+        english=english,
+        grammar="not" if first_sense else _grammar(lone_words, english, lexical),
+    )
+
+    qualified = np.diff(hints.bounds) > 0
+    hint_rows = np.array([table.rows[word] for word in hints.words], np.int64)
+    hint = np.full(len(label), -1)
+    hint[qualified] = table.spellings.noun[hint_rows[hints.word[hints.bounds[1:][qualified] - 1]]]
+    style = label_styles(tokens, english, language=language, lexical=lexical, qualified=qualified)
+    if first_sense and lexical:
+        stops = np.array([word in stop_words(language) for word in tokens.words])
+        stop = np.logical_and.reduceat(stops[tokens.word], starts)
+        style = np.where((style == NEVER) | stop, NEVER, ANY).astype(np.uint8)
+    prior = _priors(labels, lexical, first_sense)[label] * np.where(qualified, 0.5, 1)
+    leeway = _leeway(tokens, table, style, english, lexical) * (1e-3 if first_sense else 0.3)
+
+    # A label with punctuation inside, such as "St. Louis", is entered with and without it.
+    plain = 2 * table.spellings.noun[tokens.word + 1].astype(np.int64)
+    keys = np.stack([plain, plain + (tokens.flags & BREAK > 0)])
+    keys[:, starts] = plain[starts] // 2
+    keys[:, starts[is_verb]] = [table.verbs[verb] for verb in verbs]
+    usable = style != NEVER
+    punctuated = np.flatnonzero(usable & np.logical_or.reduceat(keys[0] != keys[1], starts))
+    entry = np.concatenate([np.flatnonzero(usable), punctuated])
+    entry_starts = np.concatenate([starts[usable], starts[punctuated] + len(plain)])
+    trie, node = build_trie(keys.ravel(), entry_starts, lengths[entry], table.symbols)
+
+    order = np.lexsort((labels.concept[label[entry]], -prior[entry], node))
+    if lexical:
+        order = order[_place_in_group(node[order] * len(FIT) + style[entry[order]]) < _SENSES_KEPT]
+    entry = entry[order]
+    entries = Entries(
+        starts=np.searchsorted(node[order], np.arange(len(trie.edge_starts))).astype(np.int32),
+        concept=labels.concept[label[entry]].astype(np.int32),
+        prior=prior[entry].astype(np.float32),
+        spelling=np.add.reduceat(tokens.word + 1, starts)[entry].astype(np.int32),
+        leeway=np.where(is_verb, 1, leeway)[entry].astype(np.float32),
+        style=style[entry],
+        hint=hint[entry].astype(np.int32),
+        fit=FIT,
+    )
+    return Lexicon(language, stemmer, table.rows, table.stem_rows, table.spellings, trie, entries)
+
+
+def _variants(labels: Labels, wanted: Longs, language: str, lexical: bool) -> _Variants:
+    """The texts to look for: each label without its qualifier, and "F-16" also as "F16"."""
+    found = []
+    for label in wanted.tolist():
+        text, qualifier = labels.text[label], ""
+        if text.endswith((")", "]")) and (parts := _QUALIFIED.fullmatch(text)):
+            text, qualifier = parts.groups()
+        found.append((label, text, qualifier))
+        if "-" in text and not lexical and (closed := _HYPHEN_BEFORE_DIGIT.sub("", text)) != text:
+            found.append((label, closed, qualifier))
+    tokens = read_words([text for _, text, _ in found], language)
+    lengths = np.diff(tokens.bounds)
+    usable = (lengths > 0) & (lengths <= LONGEST_LABEL) & ~tokens.unspaced
+    if not usable.all():
+        found = [variant for variant, keep in zip(found, usable, strict=True) if keep]
+        tokens = read_words([text for _, text, _ in found], language)
+    rows = np.array([label for label, _, _ in found], np.int64)
+    return _Variants(rows, tokens, [qualifier for _, _, qualifier in found])
+
+
+def _grammar(lone_words: list[str], english: English | None, lexical: bool) -> str:
+    if lexical or not english:
+        return "fully"
+    # An ontology of actions means "swim" to match "they swim".
+    actions = sum(map(english.is_mostly_verb, lone_words))
+    return "not" if actions > max(1, len(lone_words) / 3) else "plainly"
+
+
+def _priors(labels: Labels, lexical: bool, first_sense: bool) -> Doubles:
+    if not lexical:
+        return _PRIOR_OF_KIND[labels.kind]
+    uses = 1 if first_sense else labels.count + 1
+    return np.asarray(uses / np.maximum(labels.rank, 1), np.float64)
+
+
+def _leeway(
+    tokens: Tokens, table: SpellingTable, style: Bytes, english: English | None, lexical: bool
+) -> Bools:
+    """Whether each label accepts other inflections than its own.
+
+    A thesaurus's "Policies" stands for "policy" too, but its "Goods" is not "good", and a general
+    lexicon's "arms" is not "arm".
+    """
+    single, last = np.diff(tokens.bounds) == 1, tokens.word[tokens.bounds[1:] - 1]
+    plural = table.inflected[last + 1]
+    fixed = (style == NAME) | (style == PROPER) | lexical
+    if english:
+        for at in np.flatnonzero(plural & single & ~fixed).tolist():
+            fixed[at] = english.is_mostly_modifier(english.singular(tokens.words[last[at]]))
+    return np.asarray(~(plural & fixed) & (style < ACRONYM))
+
+
+def _place_in_group(group: Longs) -> Longs:
+    """How many earlier elements of `group` are equal to each."""
+    order = np.argsort(group, kind="stable")
+    place = np.empty(len(group), np.int64)
+    place[order] = np.arange(len(group)) - np.searchsorted(group[order], group[order])
+    return place

@@ -1,0 +1,61 @@
+"""Ranked subjects, each with its evidence."""
+
+import warnings
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from ontodex.errors import InvalidInput
+from ontodex.pipeline.ontology import Match, Ontology, OntologyLike, load_ontology
+from ontodex.pipeline.texts import Texts, as_texts, require_words
+from ontodex.vectors.analysis import Analysis
+from ontodex.vectors.subjects import Statistics, gather_statistics, rank_subjects
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    concept: str
+    label: str
+    score: float
+    _source: tuple[Ontology, str] = field(repr=False, compare=False)
+
+    @property
+    def matches(self) -> list[Match]:
+        """The spans of the text that name this subject."""
+        ontology, text = self._source
+        found = ontology.matches(ontology.analyser()([text], spans=True), 0)
+        return [match for match in found if match.concept == self.concept]
+
+    @property
+    def paths(self) -> dict[str, list[str]]:
+        """For each ancestor's IRI, a shortest chain of IRIs from this subject up to it."""
+        ontology = self._source[0]
+        return {top: ontology.path(self.concept, top) for top in ontology.broader(self.concept)}
+
+
+def subjects(
+    texts: Texts, ontology: OntologyLike = "wordnet", limit: int = 5, **settings: Any
+) -> list[list[Subject]]:
+    """Each text's subjects, best first. The settings are those of `load_ontology`.
+
+    A concept that most of `texts` name counts for less, so pass related texts together.
+    """
+    if not isinstance(limit, int) or limit < 1:
+        raise InvalidInput(f"limit must be a whole number from 1, not {limit!r}.")
+    strings, loaded = as_texts(texts), load_ontology(ontology, **settings)
+    analysis = loaded.analyser()(strings)
+    for note in require_words(analysis):
+        warnings.warn(note, stacklevel=2)
+    return list_subjects(loaded, strings, analysis, gather_statistics(analysis), limit)
+
+
+def list_subjects(
+    ontology: Ontology, texts: list[str], analysis: Analysis, statistics: Statistics, limit: int
+) -> list[list[Subject]]:
+    bounds, concept, score = rank_subjects(analysis, ontology.concepts, statistics, limit)
+    iris, names = ontology.concepts.iris, ontology.concepts.names
+    ranked = list(zip(concept.tolist(), score.astype(float).round(4).tolist(), strict=True))
+    return [
+        [Subject(iris[at], names[at], value, (ontology, text)) for at, value in ranked[start:stop]]
+        for text, (start, stop) in zip(texts, pairwise(bounds.tolist()), strict=True)
+    ]

@@ -1,0 +1,129 @@
+"""English inflection and parts of speech, from WordNet's word list and a few rules.
+
+Stems would join "university" with "universe", so English labels are matched by lemma.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from ontodex.text.languages import stop_words
+
+# What a word says about the next one.
+NO_CUE, BEFORE_NOUN, TO, BEFORE_VERB = range(4)
+MODALS = frozenset({"can", "could", "may", "might", "must", "shall", "should", "will", "would"})
+_DETERMINERS = "a an the my your his its our their each every any no some another"
+_PREPOSITIONS = "of in on at by for from with into about under over between"
+CUES = {
+    **dict.fromkeys(_DETERMINERS.split() + _PREPOSITIONS.split(), BEFORE_NOUN),
+    "to": TO,
+    **dict.fromkeys(MODALS | {"i", "we", "you", "he", "she", "they", "who"}, BEFORE_VERB),
+}
+
+_SIBILANT = ("s", "x", "z", "ch", "sh")
+_CONSONANT_Y = re.compile(r"[^aeiou]y$")
+# For words that the list lacks. The first pattern that fits is used.
+_PLURAL_RULES = [
+    (re.compile(pattern), ending)
+    for pattern, ending in [
+        (r"(?<=..)ies$", "y"),
+        (r"(?<=ss|ch|sh|us|.x)es$", ""),
+        (r"(?<=..[^sui])s$", ""),
+        (r"(?<=...a)e$", ""),
+    ]
+]
+
+
+class English:
+    """Counts are of tagged uses; a word with no entry cannot be that part of speech."""
+
+    def __init__(self, word_list: Mapping[str, Any]) -> None:
+        def column(name: str, least: int) -> dict[str, int]:
+            pairs = zip(word_list["words"], word_list[name], strict=True)
+            return {word: count for word, count in pairs if count >= least}
+
+        self.nouns, self.verbs = column("noun", 0), column("verb", 0)
+        self.modifiers = column("other", 0)
+        self.common = column("common", 1).keys() | stop_words("en") | CUES.keys()
+        self.common |= word_list["verb_forms"].keys()
+        self.proper = set(column("proper", 1))
+        self._irregular_nouns: Mapping[str, list[str]] = word_list["noun_forms"]
+        self._plurals = _by_lemma(word_list["noun_forms"])
+        self._verb_forms = _by_lemma(word_list["verb_forms"])
+
+    def singular(self, word: str) -> str:
+        if word in stop_words("en"):
+            return word
+        if word in self._irregular_nouns and word not in self.verbs:
+            return max(self._irregular_nouns[word], key=lambda noun: self.nouns.get(noun, -1))
+        guesses = []
+        if word.endswith("men"):
+            guesses = [word[:-3] + "man"]
+        elif word.endswith("s"):
+            guesses = [word[:-1], word[:-2], word[:-3] + "y"]
+        nouns = [noun for noun in guesses if noun in self.nouns and word in _regular_plurals(noun)]
+        if word in self.nouns:  # "gas" is not the plural of "Ga"
+            nouns = [noun for noun in nouns if len(noun) > 2 and noun in self.common]
+        if nouns:
+            return max(nouns, key=self.nouns.__getitem__)
+        if word not in self.nouns and word not in self.common:
+            for pattern, ending in _PLURAL_RULES:
+                if found := pattern.search(word):
+                    return word[: found.start()] + ending
+        return word
+
+    def plurals(self, noun: str) -> list[str]:
+        """The words whose `singular` is `noun`."""
+        guesses = [*_regular_plurals(noun), *self._plurals.get(noun, ())]
+        if noun.endswith("a"):
+            guesses.append(noun + "e")
+        return [word for word in guesses if self.singular(word) == noun]
+
+    def conjugations(self, verb: str) -> dict[str, float]:
+        """Each form of `verb`, with a rough share of its uses."""
+        irregular = self._verb_forms.get(verb, [])
+        stem = verb[:-1] if verb.endswith("e") else verb
+        regular = dict.fromkeys(_regular_plurals(verb), 0.1)
+        if not any(form.endswith("ing") for form in irregular) and len(verb) > 2:
+            regular[(verb if verb.endswith(("ee", "ye", "oe")) else stem) + "ing"] = 0.15
+        if all(form.endswith(("ing", "n")) for form in irregular):  # "see" has no past "seed"
+            regular[verb[:-1] + "ied" if _CONSONANT_Y.search(verb) else stem + "ed"] = 0.4
+        forms = {form: share for form, share in regular.items() if form not in self.verbs}
+        forms |= {form: 0.15 if form.endswith("ing") else 0.4 for form in irregular}
+        return forms | {verb: 0.35}
+
+    def noun_uses(self, word: str) -> float:
+        """How often `word`, singular or plural, is a noun. A word that is not listed is one."""
+        lemma = self.singular(word)
+        if word not in self.nouns and lemma not in self.nouns:
+            return 0.0 if word in self.common else 0.01
+        as_plural = 0.25 * self.nouns.get(lemma, 0) if lemma != word else 0
+        return 0.75 * self.nouns.get(word, 0) + as_plural + 0.5
+
+    def is_ordinary(self, word: str) -> bool:
+        return word in self.common or self.singular(word) in self.common
+
+    def is_mostly_verb(self, word: str) -> bool:
+        return self.verbs.get(word, 0) > self.nouns.get(word, 0)
+
+    def is_mostly_modifier(self, word: str) -> bool:
+        return self.modifiers.get(word, 0) > 4 * (self.nouns.get(word, 0) + 1)
+
+
+def _regular_plurals(word: str) -> list[str]:
+    if word.endswith(_SIBILANT):
+        return [word + "es", word + "s"] if word.endswith("ch") else [word + "es"]
+    if _CONSONANT_Y.search(word):
+        return [word[:-1] + "ies"]
+    if word.endswith("man"):
+        return [word[:-3] + "men", word + "s"]
+    return [word + "s", word + "es"] if word.endswith("o") else [word + "s"]
+
+
+def _by_lemma(lemmas_of: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    forms = defaultdict(list)
+    for form, lemmas in lemmas_of.items():
+        for lemma in lemmas:
+            forms[lemma].append(form)
+    return dict(forms)

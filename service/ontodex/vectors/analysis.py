@@ -1,0 +1,132 @@
+"""Reads a batch of texts: their words, and the concepts that they name.
+
+One analyser serves annotation, subjects, search and clustering.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontodex.compute import Bools, Bytes, Ints, Longs, in_parallel, lazy
+from ontodex.settings import MatchSettings
+from ontodex.text.english import MODALS
+from ontodex.text.languages import fold_words, read_words, stem, stop_words
+from ontodex.text.matcher import Lexicon, find_candidates
+from ontodex.text.tokens import Tokens, split_by_size
+from ontodex.vectors.counting import count_terms
+from ontodex.vectors.senses import Surroundings, choose_senses
+
+_CHUNK_TOKENS = 1 << 17
+
+
+class Matches(NamedTuple):
+    """Text `i` has the matches `bounds[i]:bounds[i + 1]`, in order."""
+
+    bounds: Longs
+    first: Longs  # the match's first token
+    length: Bytes  # in tokens
+    concept: Ints
+
+
+class Stems(NamedTuple):
+    names: list[str]
+    of_word: Ints  # an index into `names` for each of `Tokens.words`; -1 where it is no term
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What an ontology gives the analyser."""
+
+    lexicon: Lexicon
+    surroundings: Surroundings
+    is_verb: Bools  # per concept
+
+
+@dataclass(frozen=True)
+class Analyser:
+    language: str
+    vocabulary: Vocabulary | None
+    settings: MatchSettings
+    own_stop_words: tuple[str, ...] | None = None
+
+    @lazy
+    def stop_words(self) -> frozenset[str]:
+        """The words that are never terms."""
+        if self.own_stop_words is not None:
+            return fold_words(self.own_stop_words, self.language)
+        return stop_words(self.language) | (MODALS if self.language == "en" else frozenset())
+
+    def __call__(self, texts: Sequence[str], *, spans: bool = False) -> "Analysis":
+        return Analysis(self, read_words(texts, self.language, spans=spans))
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Each part is worked out when it is first asked for."""
+
+    analyser: Analyser
+    tokens: Tokens
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    @lazy
+    def stems(self) -> Stems:
+        """The plain terms: stems of words that are not stop words, numbers or single letters."""
+        words, stops = self.tokens.words, self.analyser.stop_words
+        kept = [
+            at
+            for at, word in enumerate(words)
+            if len(word) > 1 and word not in stops and (word[0].isalpha() or word[-1].isalpha())
+        ]
+        language, stemmer = self.analyser.language, self.analyser.settings.stemmer
+        found = stem([words[at] for at in kept], language, stemmer)
+        names = sorted(set(found))
+        number = dict(zip(names, range(len(names)), strict=True))
+        of_word = np.full(len(words), -1, np.int32)
+        of_word[kept] = np.fromiter(map(number.__getitem__, found), np.int32, len(found))
+        return Stems(names, of_word)
+
+    @lazy
+    def matches(self) -> Matches:
+        analyser, tokens, vocabulary = self.analyser, self.tokens, self.analyser.vocabulary
+        if vocabulary is None:
+            nothing = np.empty(0, np.int64), np.empty(0, np.uint8), np.empty(0, np.int32)
+            return Matches(np.zeros(len(self) + 1, np.int64), *nothing)
+        rows = vocabulary.lexicon.look_up(tokens.words)
+        # The lexicon already knows the language's stop words, and lets "IT" through.
+        ignored = np.zeros(len(rows), np.bool_)
+        if analyser.own_stop_words:
+            extra = analyser.stop_words - stop_words(analyser.language)
+            ignored[:] = [word in extra for word in tokens.words]
+        phrases, by_context = analyser.settings.phrases, analyser.settings.senses == "context"
+
+        def match(texts: slice) -> tuple[Longs, Longs, Bytes, Ints]:
+            found = find_candidates(
+                tokens, texts, vocabulary.lexicon, rows, ignored, phrases=phrases
+            )
+            concept = choose_senses(found, vocabulary.surroundings, by_context=by_context)
+            return np.diff(found.bounds), found.first, found.length, concept
+
+        parts = in_parallel(match, split_by_size(np.diff(tokens.bounds), _CHUNK_TOKENS))
+        sizes, first, length, concept = map(np.concatenate, zip(*parts, strict=True))
+        return Matches(np.concatenate([[0], sizes.cumsum()]), first, length, concept)
+
+    def stem_counts(self, title_weight: float = 1.0) -> csr_array:
+        """Texts x `stems.names`."""
+        tokens, (names, of_word) = self.tokens, self.stems
+        return count_terms(
+            tokens.bounds, tokens.word, tokens.flags, of_word, len(names), title_weight
+        )
+
+    def concept_counts(self, title_weight: float = 1.0, *, verbs: bool = False) -> csr_array:
+        """Texts x concepts, for direct matches."""
+        vocabulary, (bounds, first, _, concept) = self.analyser.vocabulary, self.matches
+        is_verb = vocabulary.is_verb if vocabulary else np.zeros(0, np.bool_)
+        term_of = np.arange(len(is_verb), dtype=np.int32)
+        term_of[is_verb & (not verbs)] = -1
+        flags = self.tokens.flags[first]
+        return count_terms(bounds, concept, flags, term_of, len(term_of), title_weight)
