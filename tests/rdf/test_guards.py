@@ -82,7 +82,8 @@ def test_from_reads_neither_network_nor_file(shared, mock, tmp_path):
 
 def test_the_word_service_works_everywhere_else(shared):
     query = """PREFIX service: <urn:x:service/>  # SERVICE
-        SELECT ?service ?Service { VALUES (?service ?Service) { ("SERVICE {}" service:service) } }"""
+        SELECT ?service ?Service
+        { VALUES (?service ?Service) { ("SERVICE {}" service:service) } }"""
     assert rows(*shared, query) == [("SERVICE {}", "urn:x:service/service")]
 
 

@@ -8,6 +8,9 @@ from rdflib import Graph
 from rdflib.compare import isomorphic
 
 from ontodex.errors import OntodexError
+from ontodex.rdf.bases import Bases
+from ontodex.rdf.names import Names
+from ontodex.rdf.replica import Replica
 from ontodex.rdf.turtle import hierarchy, to_turtle
 from rdf.newsroom import PARENTS, ROOT, SOURCE, View, clustering, iri, news, rows, story
 
@@ -102,6 +105,17 @@ def test_a_load_in_many_chunks_loses_nothing(start, monkeypatch):
     assert rows(start(), news(), IDS) == ALL
 
 
+def test_a_checkpoint_is_renewed_once_its_files_have_been_merged(tmp_path):
+    replica, view = Replica(tmp_path / "news", Bases(tmp_path), Names("urn:x:", "news")), news()
+    with replica.reading(view, documents=True) as before:
+        replica._writer.store.optimize()
+        with replica.reading(view, documents=True) as after:
+            assert after is not before
+            assert set(after.read()) == set(before.read())
+    assert not before.path.exists()
+    replica.close()
+
+
 def test_views_that_arrive_out_of_order_each_see_their_own_writes(start):
     endpoint, views = start(workers=2), [news()]
     for n in range(12):
@@ -171,7 +185,7 @@ def test_a_swap_shows_the_new_ontology_and_old_clusterings_keep_theirs(start):
 def test_a_label_in_the_source_is_not_repeated_under_another_tag(start):
     source = f"""@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
         <{iri("oil")}> skos:prefLabel "oil"@en-GB ; skos:note [ skos:note "deep" ] ."""
-    query = f"SELECT (LANG(?l) AS ?tag) ?n {{ <{iri('oil')}> skos:prefLabel ?l ; skos:note/skos:note ?n }}"
+    query = "SELECT (LANG(?l) AS ?tag) ?n { ?c skos:prefLabel ?l ; skos:note/skos:note ?n }"
     assert rows(start(), View(source=source), query) == [("en-gb", "deep")]
 
 

@@ -87,7 +87,9 @@ class Endpoint:
 
     def prepare(self, view: CollectionView, *, documents: bool = False) -> None:
         """Do now, for example in the background, what the next query would wait for."""
-        self.query(view, f"ASK {{ ?s a odx:{'Document' if documents else 'Cluster'} }}")
+        self.query(view, "ASK {}")  # Queries on clusters can run while the documents load.
+        if documents:
+            self.query(view, "ASK { ?document a odx:Document }")
 
     def forget(self, collection: str) -> None:
         """Remove a collection's triples, as soon as the queries that read them have ended."""

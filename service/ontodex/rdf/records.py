@@ -93,7 +93,9 @@ class CollectionView(Protocol):
 
     @property
     def clusterings(self) -> Mapping[str, str]:
-        """Each kept clustering's id, with a stamp that changes whenever its record does."""
+        """Each kept clustering's id, with a stamp that changes whenever its record does. Under one
+        id and time of creation, only its name and its clusters' labels and sizes may change.
+        """
 
     @property
     def current(self) -> str | None: ...

@@ -18,6 +18,10 @@ from ontodex.rdf.records import CollectionView
 from ontodex.rdf.writer import CheaperToRebuild, Contents, Writer
 
 
+def _is_complete(checkpoint: Checkpoint) -> bool:
+    return bool(checkpoint.notes["documents"] == checkpoint.notes["revision"])
+
+
 class Replica:
     def __init__(self, folder: Path, bases: Bases, names: Names) -> None:
         self.folder = folder
@@ -35,6 +39,7 @@ class Replica:
     @contextmanager
     def reading(self, view: CollectionView, *, documents: bool) -> Iterator[Checkpoint]:
         """A checkpoint with every write that `view` has, which stays on disk while in use."""
+        self._follow_compaction()
         checkpoint = self._borrow(view, documents)
         if checkpoint is None:
             with self._writing:
@@ -88,15 +93,30 @@ class Replica:
         except CheaperToRebuild:
             writer = self._new_writer(view, None)
             writer.catch_up(view, documents=documents)
+        checkpoint = self._save(writer)
+        with self._reading:
+            self._readers[checkpoint] += 1
+        return checkpoint
+
+    def _follow_compaction(self) -> None:
+        """Oxigraph merges a bulk load's files in the background, which speeds up every look-up."""
+        if not self._writing.acquire(blocking=False):
+            return
+        try:
+            if self._writer and self._kept[-1].is_sound():
+                live = {file.name for file in self.folder.glob("live/*/*.sst")}
+                if any(name.endswith(".sst") for name in self._kept[-1].files.keys() - live):
+                    self._save(self._writer)
+        finally:
+            self._writing.release()
+
+    def _save(self, writer: Writer) -> Checkpoint:
         path = scratch(self.folder / "checkpoints")
         checkpoint = Checkpoint.save(writer.store, path, asdict(writer.contents))
         self._writer = writer
         with self._reading:
-            complete = [
-                old for old in self._kept if old.notes["documents"] == old.notes["revision"]
-            ]
-            self._readers[checkpoint] += 1
-            self._keep([checkpoint] if documents else [*complete[-1:], checkpoint])
+            complete = [each for each in (*self._kept, checkpoint) if _is_complete(each)]
+            self._keep(list(dict.fromkeys([*complete[-1:], checkpoint])))
         return checkpoint
 
     def _new_writer(self, view: CollectionView, start: Checkpoint | None) -> Writer:

@@ -11,6 +11,7 @@ import queue
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -119,4 +120,8 @@ def _pages_at_start() -> int:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except BaseException:  # A normal exit would abort, because `_listen` holds standard input.
+        traceback.print_exc()
+        os._exit(1)
