@@ -1,6 +1,6 @@
 """An ontology compiled into arrays. No step that runs per document touches the graph."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
@@ -43,3 +43,4 @@ class Concepts:
     related: csr_array  # associative links (skos:related, rdfs:seeAlso), symmetric
     relations: dict[str, csr_array]  # other direct links: "part-of", and each property by IRI
     lexical: bool  # it lists a language's words by sense, as WordNet does, rather than a domain
+    relation_labels: dict[str, str] = field(default_factory=dict)  # of the relations that have one
