@@ -15,6 +15,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    # Apart from the user's own cache, and shared with child processes and later runs.
+    os.environ["ONTODEX_CACHE"] = str(config.rootpath / ".pytest_cache" / "ontodex")
+
+
 def _folder(path, remedy):
     if path and Path(path).is_dir():
         return Path(path)
