@@ -15,6 +15,9 @@ DCTERMS = "http://purl.org/dc/terms/"
 FOAF = "http://xmlns.com/foaf/0.1/"
 ODX = "urn:ontodex:"
 
+# The classes that withdrawn terms are filed under.
+BINS = (OWL + "DeprecatedClass", OBOINOWL + "ObsoleteClass")
+
 # Their terms are never concepts, and what a file says about them alone changes nothing.
 STRUCTURAL = (RDF, RDFS, OWL, XSD, SKOS, SKOSXL, ISOTHES, ONTOLEX, LEXINFO, OBOINOWL)
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
+from string import digits
 
 from ontodex.compute import Bools
 from ontodex.ontology.identifiers import is_camel_case, is_opaque, local_name, namespace, words
@@ -13,6 +14,8 @@ from ontodex.ontology.triples import Triples
 
 # Fewer CamelCase labels than this are more likely brand names than a habit of the publisher.
 _HABIT = 5
+# "B52" may be a name. With this many IRIs that differ only in their number, it is a serial number.
+_SERIES = 20
 _SCHEMA = ("http://schema.org/", "https://schema.org/")
 
 
@@ -63,17 +66,22 @@ def names_in(graph: Triples, stated: Stated, nodes: list[int], language: str) ->
         for node in nodes
     ]
     habitual = _camel_case_namespaces(graph, nodes, found)
+    stems = Counter(graph.iris[node].rstrip(digits) for node in nodes)
     for node, names in zip(nodes, found, strict=True):
         names.sort()
         if not names or names[0][0] != Role.PREFERRED:
-            names[:] = sorted(_spelled_out(graph.iris[node], names, habitual))
+            iri = graph.iris[node]
+            serial = iri[-1] in digits and stems[iri.rstrip(digits)] >= _SERIES
+            names[:] = sorted(_spelled_out(iri, names, habitual, serial))
     return found
 
 
-def _spelled_out(iri: str, names: list[Name], habitual: set[str]) -> Iterator[Name]:
+def _spelled_out(iri: str, names: list[Name], habitual: set[str], serial: bool) -> Iterator[Name]:
     """A stated label always stays, since "YouTube" looks just like "BookStore"."""
     identifier = local_name(iri)
-    if all(role > Role.IDENTIFIER for role, _, _ in names) and not is_opaque(identifier):
+    if all(role > Role.IDENTIFIER for role, _, _ in names) and not (
+        serial or is_opaque(identifier)
+    ):
         yield Role.IDENTIFIER, 0, words(identifier)
     for role, distance, text in names:
         if role == Role.LABEL and is_camel_case(text) and namespace(iri) in habitual:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ontodex.compute import Bools
 from ontodex.ontology.links import Pairs, as_pairs, joined
-from ontodex.ontology.namespaces import DCTERMS, OBO, OBOINOWL, OWL, RDFS
+from ontodex.ontology.namespaces import BINS, DCTERMS, OBO, OBOINOWL, RDFS
 from ontodex.ontology.triples import Triples
 
 _STATUSES = {"deprecated", "obsolete", "retired", "superseded", "withdrawn"}
@@ -18,7 +18,7 @@ class Retirement:
 
 def retirement(graph: Triples) -> Retirement:
     """Publishers coin their own properties for this, so most are known by local name."""
-    bins = graph.these(OWL + "DeprecatedClass", OBOINOWL + "ObsoleteClass")
+    bins = graph.these(*BINS)
     subclasses = graph.links(RDFS + "subClassOf")
     # The value is a boolean or a date.
     flags = graph.called("deprecated", "isdeprecated", "obsolete", "isobsolete", "retired")

@@ -8,6 +8,7 @@ from ontodex.compute import Bools
 from ontodex.ontology.identifiers import namespace
 from ontodex.ontology.links import Pairs, among, joined, spread
 from ontodex.ontology.namespaces import (
+    BINS,
     DESCRIPTIVE,
     ISOTHES,
     ONTOLEX,
@@ -78,7 +79,7 @@ def select(graph: Triples) -> Selection:
     parents = joined(broader, subclasses, mapped, types[classes[types[:, 1]]])
     return Selection(
         concepts=concepts,
-        declared=(typed | declared) & concepts,
+        declared=(typed | declared) & (concepts | graph.these(*BINS)),
         subtyped=subtyped & concepts,
         individuals=individuals,
         schema=schema,
