@@ -18,6 +18,9 @@ _SPARE = 1 << 18
 # The columns of a visit. One more for each relation counts the steps taken along it.
 _NODE, _DISTANCE, _SOURCE, _EARLIER, _STEPS = range(5)
 
+# The routes (row starts, targets, depths, decays), then room to walk (latest, visits, gains).
+_State = tuple[Ints, Ints, Ints, Doubles, Ints, Ints, Doubles]
+
 
 @dataclass(frozen=True)
 class Reach:
@@ -51,7 +54,7 @@ def explore(routes: Sequence[Route], *, limit: int = MAX_PAIRS) -> Reach:
     nodes, distances, weights = ([buffer[:0]] for buffer in buffers)
     done = 0
     while done < size:
-        first, done = done, _fill(done, starts, buffers[0], buffers[1], buffers[2], *state)
+        first, done = done, _fill(done, starts, buffers[0], buffers[1], buffers[2], state)
         if done < 0 or starts[done] > limit:
             raise _too_large(limit)
         for parts, buffer in zip((nodes, distances, weights), buffers, strict=True):
@@ -71,7 +74,7 @@ def shortest_path(routes: Sequence[Route], start: int, end: int) -> list[int]:
     """The nodes of a shortest path, both ends included, or [] if there is none."""
     state = _prepare(routes)
     visits = state[-2]
-    count = _walk(start, *state)
+    count = _walk(start, state)
     if count < 0:
         raise _too_large(MAX_PAIRS)
     arrivals = np.flatnonzero(visits[:count, _NODE] == end)
@@ -91,8 +94,7 @@ def _too_large(limit: int) -> LimitExceeded:
     )
 
 
-def _prepare(routes: Sequence[Route]) -> tuple[Ints, Ints, Ints, Doubles, Ints, Ints, Doubles]:
-    """The arguments of `_walk` that follow its start."""
+def _prepare(routes: Sequence[Route]) -> _State:
     size = routes[0].links.shape[0]
     links = vstack([route.links for route in routes], "csr") if routes[1:] else routes[0].links
     room = size * len(routes) + _SPARE
@@ -108,21 +110,13 @@ def _prepare(routes: Sequence[Route]) -> tuple[Ints, Ints, Ints, Doubles, Ints, 
 
 
 @kernel
-def _walk(
-    start: int,
-    starts: Ints,
-    targets: Ints,
-    depths: Ints,
-    decays: Doubles,
-    latest: Ints,
-    visits: Ints,
-    gains: Doubles,
-) -> int:
+def _walk(start: int, state: _State) -> int:
     """Fill `visits` in order of distance and return their number, or -1 if they do not fit.
 
     A node is visited again only by a path that no earlier one beats: it has more weight, or has
     spent less of some limited depth. `latest` heads each node's chain of visits.
     """
+    starts, targets, depths, decays, latest, visits, gains = state
     for column in range(visits.shape[1]):
         visits[0, column] = 0
     visits[0, _NODE], visits[0, _SOURCE], visits[0, _EARLIER] = start, -1, -1
@@ -167,18 +161,13 @@ def _fill(
     nodes: Ints,
     distances: NDArray[np.int16],
     weights: NDArray[np.float32],
-    starts: Ints,
-    targets: Ints,
-    depths: Ints,
-    decays: Doubles,
-    latest: Ints,
-    visits: Ints,
-    gains: Doubles,
+    state: _State,
 ) -> int:
     """Write rows from `first` while any row would fit. Returns the next one, or -1 as `_walk`."""
+    latest, visits, gains = state[4:]
     start, used = first, 0
     while start < len(latest) and used + len(latest) <= len(nodes):
-        count = _walk(start, starts, targets, depths, decays, latest, visits, gains)
+        count = _walk(start, state)
         if count < 0:
             return -1
         latest[start] = -1
