@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ontodex.compute import Bools, Bytes, Doubles, Longs
-from ontodex.ontology.concepts import Concepts, Labels
+from ontodex.ontology.concepts import Concepts, LabelKind, Labels
+from ontodex.ontology.salience import label_salience, link_counts
 from ontodex.settings import MatchSettings
-from ontodex.text.english import English
+from ontodex.text.english import MODALS, English
 from ontodex.text.languages import read_words, stop_words
 from ontodex.text.matcher import LONGEST_LABEL, Entries, Lexicon
-from ontodex.text.scanning import BREAK
+from ontodex.text.scanning import BREAK, CAPITALS, CASE, OPENING
 from ontodex.text.spellings import SpellingTable, list_spellings
 from ontodex.text.styles import ACRONYM, ANY, FIT, NAME, NEVER, PROPER, label_styles
 from ontodex.text.tokens import Tokens
@@ -36,6 +37,11 @@ def build_lexicon(
     wanted = np.flatnonzero(~(labels.is_verb & first_sense))
     label, tokens, qualifier = _variants(labels, wanted, language, lexical)
     starts, lengths = tokens.bounds[:-1], np.diff(tokens.bounds)
+    # A synonym such as "Co (symbol)" or "May (tree)" counts only beside its concept's name.
+    doubtful = _doubtful(tokens, qualifier) & (labels.kind[label] != LabelKind.PREFERRED)
+    names = _preferred_labels(labels) if doubtful.any() else {}
+    for at in np.flatnonzero(doubtful).tolist():
+        qualifier[at] = names.get(labels.concept[label[at]], qualifier[at])
     hints = read_words(qualifier, language)
     is_verb = labels.is_verb[label]
     verbs = [tokens.words[word] for word in tokens.word[starts[is_verb]].tolist()]
@@ -60,10 +66,16 @@ def build_lexicon(
         stop = np.logical_and.reduceat(stops[tokens.word], starts)
         style = np.where((style == NEVER) | stop, NEVER, ANY).astype(np.uint8)
     prior = _priors(labels, lexical, first_sense)[label] * np.where(qualified, 0.5, 1)
+    if lexical and not first_sense:
+        # A name most likely means its best-known bearer: "Japan" the country, not the islands.
+        named = tokens.flags[starts] & CASE >= OPENING
+        prior *= np.where(named, 1 + link_counts(concepts)[labels.concept[label]], 1)
+    symbol = table.spellings.noun[tokens.word + 1]
+    salience = label_salience(concepts, label, tokens, symbol, english)
     leeway = _leeway(tokens, table, style, english, lexical) * (1e-3 if first_sense else 0.3)
 
     # A label with punctuation inside, such as "St. Louis", is entered with and without it.
-    plain = 2 * table.spellings.noun[tokens.word + 1].astype(np.int64)
+    plain = 2 * symbol.astype(np.int64)
     keys = np.stack([plain, plain + (tokens.flags & BREAK > 0)])
     keys[:, starts] = plain[starts] // 2
     keys[:, starts[is_verb]] = [table.verbs[verb] for verb in verbs]
@@ -74,8 +86,10 @@ def build_lexicon(
     trie, node = build_trie(keys.ravel(), entry_starts, lengths[entry], table.symbols)
 
     order = np.lexsort((labels.concept[label[entry]], -prior[entry], node))
+    rivals = np.unique(node * len(FIT) + style[entry], return_inverse=True)[1]
+    sureness = prior[entry] / np.bincount(rivals, prior[entry])[rivals]
     if lexical:
-        order = order[_place_in_group(node[order] * len(FIT) + style[entry[order]]) < _SENSES_KEPT]
+        order = order[_place_in_group(rivals[order]) < _SENSES_KEPT]
     entry = entry[order]
     entries = Entries(
         starts=np.searchsorted(node[order], np.arange(len(trie.edge_starts))).astype(np.int32),
@@ -85,6 +99,8 @@ def build_lexicon(
         leeway=np.where(is_verb, 1, leeway)[entry].astype(np.float32),
         style=style[entry],
         hint=hint[entry].astype(np.int32),
+        unhinted=(~doubtful[entry]).astype(np.float32),
+        salience=(salience[entry] * np.sqrt(sureness[order])).astype(np.float32),
         fit=FIT,
     )
     return Lexicon(language, stemmer, table.rows, table.stem_rows, table.spellings, trie, entries)
@@ -108,6 +124,21 @@ def _variants(labels: Labels, wanted: Longs, language: str, lexical: bool) -> _V
         tokens = read_words([text for _, text, _ in found], language)
     rows = np.array([label for label, _, _ in found], np.int64)
     return _Variants(rows, tokens, [qualifier for _, _, qualifier in found])
+
+
+def _doubtful(tokens: Tokens, qualifier: list[str]) -> Bools:
+    slight = np.array([len(word) <= 2 or word in MODALS for word in tokens.words], np.bool_)
+    qualified = np.array(list(map(bool, qualifier)), np.bool_)
+    starts = tokens.bounds[:-1]
+    acronym = (tokens.flags[starts] & CASE) == CAPITALS  # one letter alone is not in CAPITALS
+    return np.asarray(
+        qualified & slight[tokens.word[starts]] & ~acronym & (np.diff(tokens.bounds) == 1)
+    )
+
+
+def _preferred_labels(labels: Labels) -> dict[int, str]:
+    rows = np.flatnonzero(labels.kind == LabelKind.PREFERRED).tolist()
+    return {int(labels.concept[row]): labels.text[row] for row in rows}
 
 
 def _grammar(lone_words: list[str], english: English | None, lexical: bool) -> str:

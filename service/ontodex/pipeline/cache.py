@@ -15,8 +15,10 @@ from typing import TypeVar, cast
 import platformdirs
 
 import ontodex_loaders
+from ontodex.pipeline.sources import word_list_bytes
 
 MAX_BYTES = 2 << 30
+_LIBRARIES = ("bm25s", "numpy", "owlrl", "pyoxigraph", "pystemmer", "scipy", "stopwords")
 
 _Value = TypeVar("_Value")
 
@@ -38,8 +40,8 @@ def code_version() -> str:
     folders = [package / "ontology", package / "text", loaders / "rdf", loaders / "tables"]
     files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
     files += [package / "vectors" / name for name in ("senses.py", "analysis.py")]
-    libraries = map(version, ("numpy", "scipy", "pystemmer", "stopwords", "bm25s"))
-    return digest(*(file.read_bytes() for file in files), *libraries)
+    libraries = map(version, _LIBRARIES)
+    return digest(*(file.read_bytes() for file in files), word_list_bytes(), *libraries)
 
 
 def cached(key: str, make: Callable[[], _Value]) -> _Value:

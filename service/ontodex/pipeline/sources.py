@@ -42,12 +42,15 @@ def shipped_sources(name: str) -> tuple[Source, ...]:
     )
 
 
+def word_list_bytes() -> bytes:
+    return (files("ontodex_ontologies") / "wordnet" / "words.json.gz").read_bytes()
+
+
 @cache
 def english() -> English:
     from ontodex_loaders.wordnet.words import read_word_list
 
-    data = (files("ontodex_ontologies") / "wordnet" / "words.json.gz").read_bytes()
-    return English(read_word_list(data))
+    return English(read_word_list(word_list_bytes()))
 
 
 def ontology_sources(location: Location) -> tuple[Source, ...]:

@@ -13,6 +13,14 @@ from ontodex.text.languages import stop_words
 # What a word says about the next one.
 NO_CUE, BEFORE_NOUN, TO, BEFORE_VERB = range(4)
 MODALS = frozenset({"can", "could", "may", "might", "must", "shall", "should", "will", "would"})
+# WordNet has no prepositions, so its counts make these look like verbs.
+VERB_LOOKALIKES = frozenset({"according", "concerning", "including", "like", "regarding"})
+_VAGUE = (
+    "bit case example fact hello hi kind lot matter nothing number one part someone something "
+    "sort stuff thanks thing time type way yes"
+)
+VAGUE_NOUNS = frozenset(_VAGUE.split())
+_COMPANY_ENDINGS = {"co", "corp", "inc", "ltd", "plc"}
 _DETERMINERS = "a an the my your his its our their each every any no some another"
 _PREPOSITIONS = "of in on at by for from with into about under over between"
 CUES = {
@@ -46,7 +54,7 @@ class English:
         self.nouns, self.verbs = column("noun", 0), column("verb", 0)
         self.modifiers = column("other", 0)
         self.common = column("common", 1).keys() | stop_words("en") | CUES.keys()
-        self.common |= word_list["verb_forms"].keys()
+        self.common |= word_list["verb_forms"].keys() | _COMPANY_ENDINGS
         self.proper = set(column("proper", 1))
         self._irregular_nouns: Mapping[str, list[str]] = word_list["noun_forms"]
         self._plurals = _by_lemma(word_list["noun_forms"])
@@ -100,6 +108,11 @@ class English:
             return 0.0 if word in self.common else 0.01
         as_plural = 0.25 * self.nouns.get(lemma, 0) if lemma != word else 0
         return 0.75 * self.nouns.get(word, 0) + as_plural + 0.5
+
+    def uses(self, word: str) -> int:
+        """How often `word` or its singular was tagged, as any part of speech."""
+        lemma = self.singular(word)
+        return sum(counts.get(lemma, 0) for counts in (self.nouns, self.verbs, self.modifiers))
 
     def is_ordinary(self, word: str) -> bool:
         return word in self.common or self.singular(word) in self.common

@@ -26,6 +26,8 @@ NAMES = {
 }
 # Accents are often left off in these, above all on capitals. Elsewhere they make other letters.
 _OPTIONAL_ACCENTS = {"es", "fr", "it", "pt"}
+# Snowball lists these as forms of verbs, but they are far more often nouns.
+_NOUNS = frozenset({"avions", "estados", "sentidos"})
 
 
 def read_words(texts: Sequence[str], language: str, *, spans: bool = False) -> Tokens:
@@ -54,7 +56,8 @@ def stop_words(language: str) -> frozenset[str]:
         return fold_words(tuple(stopwords.get_stopwords(language)), language)
     import bm25s.stopwords
 
-    return fold_words(getattr(bm25s.stopwords, f"STOPWORDS_{NAMES[language].upper()}"), language)
+    listed = getattr(bm25s.stopwords, f"STOPWORDS_{NAMES[language].upper()}")
+    return fold_words(listed, language) - _NOUNS
 
 
 def fold_words(words: Iterable[str], language: str) -> frozenset[str]:

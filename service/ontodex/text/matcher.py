@@ -9,13 +9,17 @@ import numpy as np
 from ontodex.compute import Bools, Bytes, Floats, Ints, Longs, kernel
 from ontodex.text.english import BEFORE_NOUN, BEFORE_VERB, TO
 from ontodex.text.languages import stem
-from ontodex.text.scanning import BREAK, CAPITALISED, CAPITALS, CASE, SHOUTED
+from ontodex.text.scanning import BREAK, CAPITALISED, CAPITALS, CASE, LOWER, SHOUTED
 from ontodex.text.tokens import Tokens
 from ontodex.text.trie import Trie
 
 LONGEST_LABEL = 40  # in words
 _MOST_CANDIDATES = 16
 _HINT_BOOST = 8.0
+# A word of an all-capital headline takes its case from the rest of the text, where that has one.
+_CASE_OF_RANK = np.array([SHOUTED, LOWER, CAPITALISED, CAPITALS], np.uint8)
+_RANK_OF_CASE = np.zeros(CASE + 1, np.uint8)
+_RANK_OF_CASE[_CASE_OF_RANK] = range(len(_CASE_OF_RANK))
 
 
 class Spellings(NamedTuple):
@@ -36,7 +40,9 @@ class Entries(NamedTuple):
     spelling: Ints  # the sum of its words' rows
     leeway: Floats  # what the prior is multiplied by where the text is inflected another way
     style: Bytes  # a row of `fit`
-    hint: Ints  # the symbol of the last word of its qualifier, or -1
+    hint: Ints  # the symbol of a word that speaks for it if the text has that word too, or -1
+    unhinted: Floats  # what the prior is multiplied by where the text lacks that word
+    salience: Floats  # how much a match says about the text's subject
     fit: Floats  # style x case: what the prior is multiplied by where the text has that case
 
 
@@ -71,6 +77,7 @@ class Candidates(NamedTuple):
     length: Bytes  # per match, in tokens
     offsets: Ints
     concept: Ints
+    entry: Ints  # the label, as a row of `Entries`
     prior: Floats
 
 
@@ -89,6 +96,7 @@ def find_candidates(
         np.empty(size, np.int64),
         np.empty(size, np.uint8),
         np.zeros(size + 1, np.int32),
+        np.empty(size * _MOST_CANDIDATES, np.int32),
         np.empty(size * _MOST_CANDIDATES, np.int32),
         np.empty(size * _MOST_CANDIDATES, np.float32),
     )
@@ -116,24 +124,24 @@ def _find(
 ) -> None:
     noun_of, verb_of, odds, cue_of = spellings
     symbols, edge_starts, edge_keys = trie
-    starts, concept, prior, spelling, leeway, style, hint, fit = entries
-    match_bounds, match_first, match_length, offsets, out_concept, out_prior = found
+    starts, concept, prior, spelling, leeway, style, hint, unhinted, _, fit = entries
+    match_bounds, match_first, match_length, offsets, out_concept, out_entry, out_prior = found
     matches = filled = 0
     for text in range(len(bounds) - 1):
         at, stop = bounds[text], bounds[text + 1]
-        # `seen` holds `here` for this text's words, and one more for those in telling capitals.
-        here = 2 * text + 1
+        # For each of this text's words, `seen` holds `here` plus the rank of its most telling case.
+        here = len(_CASE_OF_RANK) * (text + 1)
         for token in range(at, stop):
             symbol = noun_of[rows[word[token]]]
             if symbol >= 0:
-                seen[symbol] = max(seen[symbol], here + (flags[token] & CASE == CAPITALS))
+                seen[symbol] = max(seen[symbol], here + _RANK_OF_CASE[flags[token] & CASE])
         while at < stop:
             row, case = rows[word[at]], flags[at] & CASE
             if row == 0:
                 at += 1
                 continue
-            if case == SHOUTED and noun_of[row] >= 0 and seen[noun_of[row]] > here:
-                case = CAPITALS
+            if case == SHOUTED and noun_of[row] >= 0:
+                case = _CASE_OF_RANK[seen[noun_of[row]] - here]
             cue = 0 if flags[at] & BREAK else cue_of[rows[word[at - 1]]]
             noun, verb, other = _weigh(odds[row, 0], odds[row, 1], odds[row, 2], cue, case)
             length = 0
@@ -168,10 +176,12 @@ def _find(
                             weight = prior[entry] * fit[style[entry], cased]
                             if spelling[entry] != spelt:
                                 weight *= leeway[entry]
-                            if hint[entry] >= 0 and seen[hint[entry]] >= here:
-                                weight *= _HINT_BOOST
+                            if hint[entry] >= 0:
+                                hinted = seen[hint[entry]] >= here
+                                weight *= _HINT_BOOST if hinted else unhinted[entry]
                             if weight > 0:
                                 out_concept[filled], out_prior[filled] = concept[entry], weight
+                                out_entry[filled] = entry
                                 filled += 1
                                 if filled - offsets[matches] == _MOST_CANDIDATES:
                                     break

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontodex.compute import Bools
-from ontodex.text.english import CUES, MODALS, English
+from ontodex.text.english import CUES, MODALS, VERB_LOOKALIKES, English
 from ontodex.text.languages import stem, stop_words
 from ontodex.text.matcher import Spellings
 
@@ -80,14 +80,11 @@ def _conjugate(
 ) -> dict[str, tuple[int, float]]:
     """Each verb form's symbol and uses. A form of two verbs, like "found", takes the likelier."""
     forms: dict[str, tuple[int, float]] = {}
+    never = stops | MODALS | VERB_LOOKALIKES
     for verb, symbol in infinitives.items():
         uses = english.verbs.get(verb, 0) + 1 if english else 1
         for form, share in (english.conjugations(verb) if english else {verb: 1.0}).items():
-            if (
-                form not in stops
-                and form not in MODALS
-                and share * uses > forms.get(form, (0, 0))[1]
-            ):
+            if form not in never and share * uses > forms.get(form, (0, 0))[1]:
                 forms[form] = symbol, share * uses
     return forms
 

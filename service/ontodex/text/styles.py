@@ -38,6 +38,7 @@ class _Words(NamedTuple):
     number: Bools
     ordinary: Bools  # written in lower case in running text
     proper: Bools  # also known as a name
+    verbal: Bools  # a participle or a negated verb
 
 
 def label_styles(
@@ -67,16 +68,19 @@ def label_styles(
     )
 
     acronym = capitals & ~long & (first.stop | (not all_shouted))
-    # A general lexicon has symbols such as "Co", which would match far more often than meant.
-
+    # A general lexicon has symbols such as "Co" and "AFP", which would mostly match in error.
+    short = first.size <= (3 if lexical else 2)
     short_name = single & capitalised & ~capitals & (first.size <= 2) & lexical
     ordinary = every(words.ordinary[labels.word]) if lexical else single & first.proper
+    # It also has nouns such as "looking for" and "don't-know", which text uses as verbs.
+    phrasal = first.verbal & ~single & (first.stop | stop[labels.bounds[1:] - 1]) & lexical
     rules = [
+        (phrasal, NEVER),
         (every(words.number[labels.word]) & (lexical | (single & (first.size < 3))), NEVER),
         (single & (first.size == 1) & (lexical | first.stop), NEVER),
         (short_name, NEVER),
         (acronym & (first.ordinary | (first.size == 1)), ACRONYM_WORD),
-        (acronym & ((first.size == 2) | (english is None)), SHORT_ACRONYM),
+        (acronym & (short | (english is None)), SHORT_ACRONYM),
         (acronym, ACRONYM),
         (every(stop) & capitalised, STOP_NAME),
         (every(stop), NEVER),
@@ -92,7 +96,9 @@ def label_styles(
 def _describe(words: list[str], english: English | None, language: str) -> _Words:
     stops = stop_words(language)
     stop = np.array([word in stops for word in words], np.bool_)
+    verbs = english.verbs if english else {}
     return _Words(
+        verbal=np.array([w.endswith(("ing", "n't")) and w not in verbs for w in words], np.bool_),
         size=np.array([len(word) for word in words], np.int64),
         stop=stop,
         number=np.array([not any(map(str.isalpha, word)) for word in words], np.bool_),

@@ -91,12 +91,27 @@ class Analysis:
         return Stems(names, of_word)
 
     @lazy
+    def rows(self) -> Ints:
+        """Each of `tokens.words` as a row of the lexicon's spellings."""
+        vocabulary, words = self.analyser.vocabulary, self.tokens.words
+        return vocabulary.lexicon.look_up(words) if vocabulary else np.zeros(len(words), np.int32)
+
+    @property
     def matches(self) -> Matches:
+        return self._found[0]
+
+    @property
+    def entries(self) -> Ints:
+        """Each match's label, as a row of the lexicon's entries."""
+        return self._found[1]
+
+    @lazy
+    def _found(self) -> tuple[Matches, Ints]:
         analyser, tokens, vocabulary = self.analyser, self.tokens, self.analyser.vocabulary
         if vocabulary is None:
             nothing = np.empty(0, np.int64), np.empty(0, np.uint8), np.empty(0, np.int32)
-            return Matches(np.zeros(len(self) + 1, np.int64), *nothing)
-        rows = vocabulary.lexicon.look_up(tokens.words)
+            return Matches(np.zeros(len(self) + 1, np.int64), *nothing), nothing[-1]
+        rows = self.rows
         # The lexicon already knows the language's stop words, and lets "IT" through.
         ignored = np.zeros(len(rows), np.bool_)
         if analyser.own_stop_words:
@@ -104,16 +119,17 @@ class Analysis:
             ignored[:] = [word in extra for word in tokens.words]
         phrases, by_context = analyser.settings.phrases, analyser.settings.senses == "context"
 
-        def match(texts: slice) -> tuple[Longs, Longs, Bytes, Ints]:
+        def match(texts: slice) -> tuple[Longs, Longs, Bytes, Ints, Ints]:
             found = find_candidates(
                 tokens, texts, vocabulary.lexicon, rows, ignored, phrases=phrases
             )
-            concept = choose_senses(found, vocabulary.surroundings, by_context=by_context)
-            return np.diff(found.bounds), found.first, found.length, concept
+            chosen = choose_senses(found, vocabulary.surroundings, by_context=by_context)
+            concept, entry = found.concept[chosen], found.entry[chosen]
+            return np.diff(found.bounds), found.first, found.length, concept, entry
 
         parts = in_parallel(match, split_by_size(np.diff(tokens.bounds), _CHUNK_TOKENS))
-        sizes, first, length, concept = map(np.concatenate, zip(*parts, strict=True))
-        return Matches(np.concatenate([[0], sizes.cumsum()]), first, length, concept)
+        sizes, first, length, concept, entry = map(np.concatenate, zip(*parts, strict=True))
+        return Matches(np.concatenate([[0], sizes.cumsum()]), first, length, concept), entry
 
     def stem_counts(self, title_weight: float = 1.0) -> csr_array:
         """Texts x `stems.names`."""

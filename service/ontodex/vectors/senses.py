@@ -48,7 +48,7 @@ def surroundings_of(concepts: Concepts) -> Surroundings:
 
 
 def choose_senses(found: Candidates, surroundings: Surroundings, *, by_context: bool) -> Ints:
-    """The concept of each match. Ties go to the earlier candidate."""
+    """The candidate that each match takes. Ties go to the earlier one."""
     chosen = np.empty(len(found.first), np.int32)
     belief, support = np.zeros((2, len(surroundings.starts) - 1), np.float32)
     _choose(found, surroundings, by_context, belief, support, chosen)
@@ -64,7 +64,7 @@ def _choose(
     support: Floats,
     chosen: Ints,
 ) -> None:
-    bounds, _, _, offsets, concept, prior = found
+    bounds, _, _, offsets, concept, _, prior = found
     starts, member, weight, trust = surroundings
     for text in range(len(bounds) - 1):
         first, stop = bounds[text], bounds[text + 1]
@@ -91,7 +91,7 @@ def _choose(
                     if others > 1e-5:  # less is rounding error
                         score *= 1 + trust * others / (1 + others)
                 if score > best:
-                    best, chosen[match] = score, sense
+                    best, chosen[match] = score, option
         for option in range(offsets[first], offsets[stop if by_context else first]):
             if belief[concept[option]] > 0:
                 belief[concept[option]] = 0
