@@ -1,6 +1,9 @@
 """Published thesauri, unedited. The counts are those that come with the data."""
 
+import gzip
+
 import pytest
+from pyoxigraph import RdfFormat, Store
 
 from ontodex.ontology.compiler import compile_graph
 from ontodex_loaders.source import Source
