@@ -12,8 +12,10 @@ if TYPE_CHECKING:
         LimitExceeded,
         NotFound,
         OntodexError,
+        StorageFailure,
         TimedOut,
     )
+    from ontodex.index.index import Index, open
     from ontodex.pipeline.clusters import Cluster, Term
     from ontodex.pipeline.files import read_documents
     from ontodex.pipeline.lattices import Lattice
@@ -25,7 +27,9 @@ if TYPE_CHECKING:
 
 # Each name is imported when it is first used, so that the command line starts quickly.
 _MODULES = {
-    "errors": "Busy Cancelled Conflict InvalidInput LimitExceeded NotFound OntodexError TimedOut",
+    "errors": "Busy Cancelled Conflict InvalidInput LimitExceeded NotFound OntodexError "
+    "StorageFailure TimedOut",
+    "index.index": "Index open",
     "pipeline.clusters": "Cluster Term",
     "pipeline.files": "read_documents",
     "pipeline.lattices": "Lattice",
@@ -43,6 +47,7 @@ __all__ = [
     "Clustering",
     "ConceptVectorizer",
     "Conflict",
+    "Index",
     "InvalidInput",
     "Lattice",
     "LimitExceeded",
@@ -50,12 +55,14 @@ __all__ = [
     "NotFound",
     "OntodexError",
     "Ontology",
+    "StorageFailure",
     "Subject",
     "Term",
     "TimedOut",
     "cluster",
     "describe",
     "load_ontology",
+    "open",
     "read_documents",
     "subjects",
 ]

@@ -31,3 +31,7 @@ class Busy(OntodexError):
 
 class Cancelled(OntodexError):
     """The job was cancelled before it changed anything."""
+
+
+class StorageFailure(OntodexError):
+    """The data folder cannot be read or written. The call changed nothing."""

@@ -1,0 +1,240 @@
+"""A named set of documents with one active ontology."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from ontodex.compute import Progress
+from ontodex.errors import InvalidInput
+from ontodex.index import clusterings, documents
+from ontodex.index.catalogue import no_progress
+from ontodex.index.requests import (
+    ClusteringRequest,
+    CollectionSettings,
+    Page,
+    check_paging,
+    checked_name,
+    page_of,
+)
+from ontodex.index.runs import run_clustering
+from ontodex.index.snapshot import Snapshot
+from ontodex.index.stored import StoredClustering, land_run
+from ontodex.index.swaps import Overtaken, create_collection, land_swap, prepare_swap
+from ontodex.index.triples import TripleView
+from ontodex.index.versions import Reading, prune_versions, revised
+from ontodex.pipeline.files import read_batch
+from ontodex.pipeline.ontology import Ontology, OntologyLike
+from ontodex.rdf.formats import Answer
+from ontodex_loaders.documents.document import Fields
+
+if TYPE_CHECKING:
+    from ontodex.index.index import Index
+
+
+@dataclass(frozen=True)
+class CollectionInfo:
+    name: str
+    created: str
+    document_count: int
+    ontology: str | list[str] | None
+    ontology_version: int | list[int] | None
+    settings: dict[str, Any]
+    current: int | None  # the id of the current clustering
+
+
+def info_of(snapshot: Snapshot) -> CollectionInfo:
+    reading = snapshot.reading
+    facts = snapshot.name, snapshot.created, snapshot.document_count
+    settings = reading.settings.model_dump(mode="json")
+    return CollectionInfo(*facts, reading.ontology, reading.version, settings, snapshot.current)
+
+
+class Collection:
+    """A handle. The collection itself comes into being with its first documents or settings.
+
+    `configure` and `run` take ontologies by stored name only, so they are safe for outside input.
+    `use` and `cluster` are their counterparts that also take paths and graphs.
+    """
+
+    def __init__(self, index: "Index", name: str) -> None:
+        self._index, self._state = index, index.state
+        self.name = checked_name("a collection", name)
+
+    def __repr__(self) -> str:
+        return f"<Collection {self.name!r}>"
+
+    def __len__(self) -> int:
+        return self.info().document_count if self.exists() else 0
+
+    def exists(self) -> bool:
+        with self._state.store.reading() as database:
+            return self._state.find(database, self.name) is not None
+
+    def info(self) -> CollectionInfo:
+        with self._state.reading(self.name) as snapshot:
+            return info_of(snapshot)
+
+    @property
+    def ontology(self) -> Ontology:
+        """The active ontology, with this collection's settings."""
+        with self._state.reading(self.name) as snapshot:
+            return snapshot.ontology
+
+    def use(self, ontology: OntologyLike, **settings: Any) -> CollectionInfo:
+        """Create the collection on this ontology, or swap to it."""
+        return self.configure(CollectionSettings.parse(self._adopted(ontology, settings)))
+
+    def configure(
+        self, wanted: CollectionSettings, progress: Progress = no_progress
+    ) -> CollectionInfo:
+        """Create the collection, or re-index it and rerun its current clustering, atomically."""
+        state = self._state
+        progress("loading the ontology", 0.0)
+        while True:
+            given = "ontology" in wanted.model_fields_set
+            names = wanted.ontology or () if given else () if self.exists() else ["wordnet"]
+            self._index.ontologies.require(names)
+            with suppress(Overtaken):
+                with state.store.reading() as database:
+                    before = state.find(database, self.name)
+                    earlier = before.reading if before else None
+                    reading = revised(database, earlier, wanted)
+                    if before and before.reading == reading:
+                        return info_of(before)
+                    ontology = state.load(database, reading)
+                    ontology.analyser()  # Compiled now, so that no write waits for it.
+                    swap = before and prepare_swap(before, reading, ontology, progress)
+                progress("storing the result", 0.95)
+                with state.store.writing() as database:
+                    if revised(database, earlier, wanted) != reading:
+                        raise Overtaken
+                    if swap:
+                        land_swap(state, database, swap)
+                    elif state.find(database, self.name):
+                        raise Overtaken
+                    else:
+                        create_collection(state, database, self.name, reading)
+                    return info_of(state.snapshot(database, self.name))
+
+    def delete(self) -> None:
+        """Delete the collection with its documents and clusterings."""
+        with self._state.writing(self.name) as snapshot:
+            snapshot.database.execute("DELETE FROM collections WHERE key = ?", [snapshot.key])
+            prune_versions(snapshot.database)
+        self._index.endpoint.forget(self.name)
+
+    def add(
+        self,
+        given: Any,
+        *,
+        text_field: str | None = None,
+        title_field: str | None = None,
+        id_field: str | None = None,
+        skip_bad: bool = False,
+        minimal: bool = False,
+        progress: Progress = no_progress,
+    ) -> documents.Added:
+        """Store records, strings, or the files at `pathlib.Path`s: all of them or none.
+
+        A document with a known id replaces the old one. `minimal` saves listing their subjects.
+        """
+        progress("reading the documents", 0.0)
+        batch = read_batch(given, Fields(text_field, title_field, id_field), skip_bad)
+        self._warm_up()
+        progress("storing the documents", 0.5)
+        state, posted = self._state, None
+        notes: list[str] = []
+        with state.store.writing() as database:
+            is_new = state.find(database, self.name) is None
+            if is_new:
+                reading = revised(database, None, CollectionSettings())
+                create_collection(state, database, self.name, reading)
+            snapshot = state.revise(database, self.name)
+            snapshot, replaced = documents.write_documents(snapshot, batch.documents)
+            if not minimal:
+                posted, notes = documents.report_posted(snapshot, [d.id for d in batch.documents])
+        created, ontology = len(batch.documents) - replaced, snapshot.reading.ontology
+        return documents.Added(ontology, created, replaced, is_new, batch.skipped, notes, posted)
+
+    def get(self, id: str | int) -> documents.DocumentInfo:
+        """A document with its matches, their ancestors, its subjects and its cluster."""
+        with self._state.reading(self.name) as snapshot:
+            return documents.read_document(snapshot, str(id))
+
+    def documents(self, *, offset: int = 0, limit: int = 100) -> Page[documents.Listed]:
+        """In order of id."""
+        check_paging(offset, limit)
+        with self._state.reading(self.name) as snapshot:
+            rows = snapshot.rows("1 ORDER BY id LIMIT ? OFFSET ?", [limit, offset])
+            listed = [documents.Listed(row.id, row.title, row.metadata) for row in rows]
+            return Page(snapshot.document_count, offset, limit, listed)
+
+    def remove(self, id: str | int) -> None:
+        with self._state.writing(self.name) as snapshot:
+            documents.delete_document(snapshot, str(id))
+
+    def cluster(
+        self, k: int | None = None, *, progress: Progress = no_progress, **settings: Any
+    ) -> StoredClustering:
+        """Takes the settings of `ontodex.cluster`, and `query`, `publish` and `name`."""
+        if "ontology" in settings:
+            settings = self._adopted(settings.pop("ontology"), settings)
+        return self.run(ClusteringRequest.parse({"k": k, **settings}), progress)
+
+    def run(self, wanted: ClusteringRequest, progress: Progress = no_progress) -> StoredClustering:
+        self._index.ontologies.require(wanted.ontology or ())
+        with self._state.reading(self.name) as snapshot:
+            if not snapshot.document_count:
+                raise InvalidInput(f"The collection {self.name!r} has no documents to cluster.")
+            reading: Reading = revised(snapshot.database, snapshot.reading, wanted)
+            ontology = self._state.load(snapshot.database, reading)
+            settings = wanted.cluster_settings()
+            run = run_clustering(snapshot.rows(), reading, ontology, settings, progress)
+        progress("storing the result", 0.95)
+        run = replace(run, query=wanted.query, name=wanted.name)
+        return land_run(self._state, self.name, snapshot.key, run, publish=wanted.publish)
+
+    def clustering(self, id: int | str = "current") -> StoredClustering:
+        return StoredClustering(self._state, self.name, id)
+
+    def clusterings(
+        self, *, offset: int = 0, limit: int = 100
+    ) -> Page[clusterings.ClusteringEntry]:
+        """Newest first."""
+        with self._state.reading(self.name) as snapshot:
+            query = "SELECT id FROM clusterings WHERE collection = ? ORDER BY id DESC"
+            ids = snapshot.database.execute(query, [snapshot.key]).fetchall()
+            return page_of([clusterings.entry_of(snapshot, id) for (id,) in ids], offset, limit)
+
+    def sparql(
+        self,
+        query: str,
+        *,
+        accept: str | None = None,
+        default_graphs: Sequence[str] = (),
+        named_graphs: Sequence[str] = (),
+    ) -> Answer:
+        """The answer's `body` is in the format that `accept`, an HTTP Accept header, prefers."""
+        with self._state.reading(self.name) as snapshot:
+            return self._index.endpoint.query(
+                TripleView(snapshot, self._index.records),
+                query,
+                accept=accept,
+                default_graphs=default_graphs,
+                named_graphs=named_graphs,
+            )
+
+    def _warm_up(self) -> None:
+        """Load what a write needs before it takes the lock that other writes wait for."""
+        if not self.exists():
+            self._index.ontologies.load("wordnet").analyser()
+            return
+        with self._state.reading(self.name) as snapshot:
+            snapshot.ontology.analyser()
+
+    def _adopted(self, ontology: OntologyLike, settings: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(ontology, Ontology):
+            settings = ontology.settings.model_dump(exclude_defaults=True) | settings
+        names = self._index.ontologies.adopt(ontology, settings.get("language"))
+        return settings | {"ontology": names}

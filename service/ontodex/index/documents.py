@@ -1,0 +1,141 @@
+"""Writing, reading and deleting a collection's documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from ontodex.index.memberships import Assignment, assignments_of, place_arrivals
+from ontodex.index.snapshot import Row, Snapshot, in_batches
+from ontodex.index.statistics import begin_generation, count_concepts
+from ontodex.pipeline.annotation import SUBJECTS, Annotation, explain
+from ontodex.pipeline.ontology import UNSPACED_SCRIPT
+from ontodex.pipeline.subjects import list_subjects
+from ontodex_loaders.documents.document import Document, Skipped
+
+
+@dataclass(frozen=True, slots=True)
+class ScoredSubject:
+    concept: str
+    label: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    id: str
+    subjects: list[ScoredSubject]
+    cluster: int | None  # in the current clustering
+
+
+@dataclass(frozen=True)
+class Added:
+    ontology: str | list[str] | None
+    created: int
+    replaced: int
+    new_collection: bool
+    skipped: list[Skipped]
+    notes: list[str]
+    documents: list[Posted] | None  # None if a minimal reply was asked for
+
+
+@dataclass(frozen=True)
+class Listed:
+    id: str
+    title: str
+    metadata: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class DocumentInfo(Annotation):
+    id: str
+    title: str
+    text: str
+    metadata: dict[str, Any]
+    cluster: int | None
+    lattice_node: int | None
+    membership: Assignment | None
+
+
+def write_documents(snapshot: Snapshot, documents: Sequence[Document]) -> tuple[Snapshot, int]:
+    """Upsert by id. Returns the collection afterwards, and how many documents were replaced."""
+    database, key, revision = snapshot.database, snapshot.key, snapshot.revision
+    known = {row.id: row for row in snapshot.rows_of("id", [one.id for one in documents])}
+    fresh, kept, dropped = [], [], []
+    for one in documents:
+        old, metadata = known.get(one.id), orjson.dumps(one.metadata)
+        if old and (old.title, old.text) == (one.title, one.text):
+            kept.append((revision, metadata, old.number))  # so it stays in its clusters
+            continue
+        fresh.append((key, one.id, revision, metadata, one.title, one.text))
+        if old:
+            dropped.append((old.number,))
+    database.executemany("UPDATE documents SET revision = ?, metadata = ? WHERE number = ?", kept)
+    database.executemany("DELETE FROM documents WHERE number = ?", dropped)
+    database.executemany("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?)", fresh)
+    count = snapshot.document_count + len(documents) - len(known)
+    database.execute("UPDATE collections SET documents = ? WHERE key = ?", [count, key])
+    if count and count >= 2 * snapshot.counted:
+        snapshot = begin_generation(snapshot, count_concepts(snapshot))
+    if snapshot.current is not None:
+        place_arrivals(snapshot, snapshot.current, since=revision - 1)
+    return snapshot, len(known)
+
+
+def report_posted(snapshot: Snapshot, ids: list[str]) -> tuple[list[Posted], list[str]]:
+    """The subjects and cluster of each document, and notes on any that could not be read."""
+    posted, unread = [], []
+    for rows in in_batches(snapshot.rows_of("id", ids)):
+        analysis, texts = snapshot.analyse(rows), [row.text for row in rows]
+        ranked = list_subjects(snapshot.ontology, texts, analysis, snapshot.statistics, SUBJECTS)
+        clusters = current_clusters(snapshot, rows)
+        posted += [
+            Posted(
+                row.id,
+                [ScoredSubject(one.concept, one.label, one.score) for one in subjects],
+                clusters.get(row.number),
+            )
+            for row, subjects in zip(rows, ranked, strict=True)
+        ]
+        unread += [row.id for row, flag in zip(rows, analysis.tokens.unspaced, strict=True) if flag]
+    named = ", ".join(map(repr, unread[:10])) + ", ..." * (len(unread) > 10)
+    return posted, [f"Stored, but {UNSPACED_SCRIPT} Documents: {named}"] if unread else []
+
+
+def current_clusters(snapshot: Snapshot, rows: Sequence[Row]) -> dict[int, int]:
+    """The current clustering's cluster for each document number that has one."""
+    numbers = orjson.dumps([row.number for row in rows]).decode()
+    query = (
+        "SELECT document, cluster FROM json_each(?) CROSS JOIN memberships"
+        " ON document = value AND clustering = ? WHERE cluster >= 0"
+    )
+    return dict(snapshot.database.execute(query, [numbers, snapshot.current]))
+
+
+def read_document(snapshot: Snapshot, id: str) -> DocumentInfo:
+    row, current = snapshot.row(id), snapshot.current
+    analysis = snapshot.analyse([row], spans=True)
+    found = explain(snapshot.ontology, analysis, row.title, row.text, snapshot.statistics)
+    membership = node = None
+    if current is not None:
+        [membership] = assignments_of(snapshot, current, "document = ?", [row.number])
+        if membership.cluster is not None:
+            node = snapshot.model(current).model.lattice.node_of(membership.cluster)
+    return DocumentInfo(
+        **vars(found),
+        id=row.id,
+        title=row.title,
+        text=row.text,
+        metadata=row.metadata,
+        cluster=membership.cluster if membership else None,
+        lattice_node=node,
+        membership=membership,
+    )
+
+
+def delete_document(snapshot: Snapshot, id: str) -> None:
+    database, key = snapshot.database, snapshot.key
+    database.execute("DELETE FROM documents WHERE number = ?", [snapshot.row(id).number])
+    database.execute("INSERT INTO deletions VALUES (?, ?, ?)", [key, snapshot.revision, id])
+    database.execute("UPDATE collections SET documents = documents - 1 WHERE key = ?", [key])

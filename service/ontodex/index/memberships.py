@@ -1,0 +1,79 @@
+"""Which cluster each document is in, whether it was there for the run or arrived later."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ontodex.clustering.centroids import Memberships
+from ontodex.index.snapshot import Snapshot, in_batches
+
+
+@dataclass(frozen=True, slots=True)
+class RunnerUp:
+    cluster: int
+    strength: float
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    id: str
+    title: str
+    cluster: int | None  # None where nothing places it
+    strength: float  # its cosine to the cluster's centroid
+    runners_up: list[RunnerUp]
+    arrived: bool  # it was placed after the run
+
+
+def store_memberships(
+    snapshot: Snapshot, clustering: int, numbers: list[int], found: Memberships, *, arrived: bool
+) -> None:
+    """Documents that have gone since they were read are passed over."""
+    columns = *found.clusters.T.tolist(), *found.cosines.T.astype(float).round(4).tolist()
+    snapshot.database.executemany(
+        f"INSERT INTO memberships SELECT {clustering:d}, number, {arrived:d},"
+        " ?2, ?3, ?4, ?5, ?6, ?7 FROM documents WHERE number = ?1",
+        zip(numbers, *columns, strict=True),
+    )
+
+
+def place_arrivals(snapshot: Snapshot, clustering: int, *, since: int) -> None:
+    """Give each new document written after revision `since` to its nearest centroid."""
+    where = (
+        "revision > ? AND NOT EXISTS"
+        " (SELECT 1 FROM memberships WHERE clustering = ? AND document = number)"
+    )
+    waiting = snapshot.database.execute(
+        f"SELECT number FROM documents WHERE collection = ? AND {where}",
+        [snapshot.key, since, clustering],
+    ).fetchall()
+    # The change log must show them, although their text is as it was.
+    snapshot.database.executemany(
+        "UPDATE documents SET revision = ?1 WHERE number = ?2 AND revision < ?1",
+        [(snapshot.revision, number) for (number,) in waiting],
+    )
+    for rows in in_batches(snapshot.rows_of("number", [number for (number,) in waiting])):
+        model = snapshot.model(clustering).model
+        found = model.place(model.ontology.analyser(model.settings)([r.full_text for r in rows]))
+        store_memberships(snapshot, clustering, [row.number for row in rows], found, arrived=True)
+
+
+def assignments_of(
+    snapshot: Snapshot, clustering: int, where: str, parameters: Sequence[object]
+) -> list[Assignment]:
+    """`where` is an SQL condition, which may end with an order and a limit."""
+    rows = snapshot.database.execute(
+        "SELECT id, title, cluster, strength, arrived, second, second_strength, third,"
+        " third_strength FROM memberships CROSS JOIN documents ON number = document"
+        f" WHERE clustering = ? AND {where}",
+        [clustering, *parameters],
+    )
+    return [
+        Assignment(
+            id,
+            title,
+            cluster if cluster >= 0 else None,
+            strength,
+            [RunnerUp(*pair) for pair in (others[:2], others[2:]) if pair[0] >= 0],
+            bool(arrived),
+        )
+        for id, title, cluster, strength, arrived, *others in rows
+    ]

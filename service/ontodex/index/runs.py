@@ -1,0 +1,126 @@
+"""Clustering a collection aside, and storing the result in one transaction."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ontodex.clustering.centroids import Memberships
+from ontodex.compute import Progress
+from ontodex.errors import Conflict
+from ontodex.index.memberships import place_arrivals, store_memberships
+from ontodex.index.models import StoredModel, dump_model
+from ontodex.index.snapshot import Row, Snapshot
+from ontodex.index.store import now
+from ontodex.index.versions import Reading, prune_versions, sources_of
+from ontodex.pipeline.ontology import Ontology
+from ontodex.pipeline.results import Clustering
+from ontodex.pipeline.runs import cluster
+from ontodex.settings import ClusterSettings
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished clustering that is not yet stored."""
+
+    reading: Reading
+    numbers: list[int]
+    stored: StoredModel
+    packed: tuple[bytes, bytes, bytes]
+    memberships: Memberships
+    query: str | None = None
+    name: str | None = None
+
+    @classmethod
+    def of(cls, result: Clustering, reading: Reading, numbers: list[int]) -> Self:
+        whole = result.dendrogram
+        leaves = np.array(numbers, np.int64)[whole.texts if whole else []]
+        stored = StoredModel(result.model, whole.tree if whole else None, leaves)
+        return cls(reading, numbers, stored, dump_model(stored), result.memberships)
+
+
+def run_clustering(
+    rows: Iterable[Row],
+    reading: Reading,
+    ontology: Ontology,
+    settings: ClusterSettings,
+    progress: Progress,
+) -> Run:
+    pairs = sorted((row.number, row.full_text) for row in rows)
+    texts = [text for _, text in pairs]
+    result = cluster(texts, ontology=ontology, progress=progress, **settings.model_dump())
+    return Run.of(result, reading, [number for number, _ in pairs])
+
+
+def why_unpublishable(snapshot: Snapshot, reading: Reading, query: str | None) -> str | None:
+    if query is not None:
+        return "it covers only the documents that a search found"
+    if reading.ontologies and reading.ontologies != snapshot.reading.ontologies:
+        return "it used another ontology, or another version, than the collection has now"
+    return None
+
+
+def store_run(snapshot: Snapshot, run: Run, *, publish: bool) -> int:
+    """Returns the new clustering's id. It becomes current if it is asked to and may."""
+    database, model, created = snapshot.database, run.stored.model, now()
+    for version in run.reading.ontologies:
+        kept = sources_of(database, version)
+        if not kept or not set(kept) <= set(model.ontology.sources):
+            raise Conflict(
+                f"The ontology {version.name!r} was deleted during the run. Run it again."
+            )
+    described = run.reading.model_dump_json(), model.settings.model_dump_json()
+    (id,) = database.execute(
+        "INSERT INTO clusterings (collection, created, name, query, documents, reading, settings)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        [snapshot.key, created, run.name, run.query, len(run.numbers), *described],
+    ).fetchone()
+    database.execute("INSERT INTO models VALUES (?, ?, ?, ?)", [id, *run.packed])
+    snapshot.state.models.get((id, created), lambda: run.stored)
+    store_memberships(snapshot, id, run.numbers, run.memberships, arrived=False)
+    database.executemany(
+        "INSERT INTO clusters (clustering, cluster, size)"
+        " SELECT ?1, ?2, count(*) FROM memberships WHERE clustering = ?1 AND cluster = ?2",
+        [(id, one.id) for one in model.summary.clusters],
+    )
+    if publish and not why_unpublishable(snapshot, run.reading, run.query):
+        make_current(snapshot, id)
+    _prune(snapshot)
+    return int(id)
+
+
+def make_current(snapshot: Snapshot, clustering: int | None) -> None:
+    query = "UPDATE collections SET current = ? WHERE key = ?"
+    snapshot.database.execute(query, [clustering, snapshot.key])
+    if clustering is not None:
+        place_arrivals(snapshot, clustering, since=0)
+
+
+def rerun(before: Snapshot, after: Snapshot, progress: Progress) -> Run | None:
+    """The current clustering's settings, under the reading of `after`."""
+    if before.current is None or not before.document_count:
+        return None
+    model = before.model(before.current).model
+    reading, own_words = after.reading, model.ontology.settings.stop_words
+    ontology = after.ontology
+    if own_words != before.reading.settings.stop_words:  # They were given for the run alone.
+        settings = reading.settings.model_copy(update={"stop_words": own_words})
+        reading = reading.model_copy(update={"settings": settings})
+        ontology = Ontology(ontology.sources, settings)
+    return run_clustering(after.rows(), reading, ontology, model.settings, progress)
+
+
+def _prune(snapshot: Snapshot) -> None:
+    snapshot.database.execute(
+        """
+        DELETE FROM clusterings WHERE id IN (
+            SELECT id FROM clusterings
+            WHERE collection = ?1 AND NOT pinned AND name IS NULL
+              AND id IS NOT (SELECT current FROM collections WHERE key = ?1)
+              AND NOT EXISTS (SELECT 1 FROM clusters WHERE clustering = id AND name IS NOT NULL)
+            ORDER BY id DESC LIMIT -1 OFFSET ?2)
+        """,
+        [snapshot.key, snapshot.state.settings.keep_clusterings],
+    )
+    prune_versions(snapshot.database)

@@ -1,0 +1,190 @@
+"""One collection at one moment. Every read and write of it goes through a snapshot."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+
+from ontodex.compute import lazy
+from ontodex.errors import NotFound
+from ontodex.index.memo import Memo
+from ontodex.index.models import StoredModel, load_model
+from ontodex.index.requests import IndexSettings
+from ontodex.index.store import Database, Store
+from ontodex.index.versions import Loader, Reading
+from ontodex.pipeline.ontology import Ontology
+from ontodex.pipeline.texts import full_text
+from ontodex.settings import ClusterSettings
+from ontodex.vectors.analysis import Analysis
+from ontodex.vectors.subjects import Statistics
+from ontodex_loaders.documents.document import Document
+
+BATCH_CHARACTERS = 1 << 25  # how much text is held and analysed at once
+
+
+class Row(NamedTuple):
+    """A stored document."""
+
+    number: int
+    id: str
+    title: str
+    text: str
+    packed_metadata: bytes
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        return dict(orjson.loads(self.packed_metadata))
+
+    @property
+    def full_text(self) -> str:
+        return full_text(self.title, self.text)
+
+    @property
+    def document(self) -> Document:
+        return Document(self.id, self.title, self.text, self.metadata)
+
+
+class State:
+    """The store, and what has been loaded from it."""
+
+    def __init__(self, store: Store, settings: IndexSettings) -> None:
+        self.store, self.settings = store, settings
+        self.load = Loader()
+        self.models: Memo[StoredModel] = Memo(32)
+        self.statistics: Memo[Statistics] = Memo(32)
+
+    @contextmanager
+    def reading(self, collection: str) -> Iterator["Snapshot"]:
+        with self.store.reading() as database:
+            yield self.snapshot(database, collection)
+
+    @contextmanager
+    def writing(self, collection: str) -> Iterator["Snapshot"]:
+        """The snapshot's `revision` is that of this write."""
+        with self.store.writing() as database:
+            yield self.revise(database, collection)
+
+    def revise(self, database: Database, collection: str) -> "Snapshot":
+        database.execute(
+            "UPDATE collections SET revision = revision + 1 WHERE name = ?", [collection]
+        )
+        return self.snapshot(database, collection)
+
+    def snapshot(self, database: Database, collection: str) -> "Snapshot":
+        if (found := self.find(database, collection)) is None:
+            raise NotFound(
+                f"No collection {collection!r}. Post documents to it, or create it with "
+                f"PUT /api/collections/{collection}."
+            )
+        return found
+
+    def find(self, database: Database, collection: str) -> "Snapshot | None":
+        row = database.execute(
+            "SELECT reading, key, name, created, generation, revision, documents, counted, current"
+            " FROM collections WHERE name = ?",
+            [collection],
+        ).fetchone()
+        return (
+            Snapshot(self, database, Reading.model_validate_json(row[0]), *row[1:]) if row else None
+        )
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    state: State
+    database: Database
+    reading: Reading
+    key: int
+    name: str
+    created: str
+    generation: str
+    revision: int
+    document_count: int
+    counted: int
+    current: int | None
+
+    @lazy
+    def ontology(self) -> Ontology:
+        return self.state.load(self.database, self.reading)
+
+    @lazy
+    def statistics(self) -> Statistics:
+        def load() -> Statistics:
+            texts, packed = self.database.execute(
+                "SELECT texts, frequencies FROM statistics WHERE collection = ?", [self.key]
+            ).fetchone()
+            numbers, frequencies = self.ontology.numbers, np.zeros(len(self.ontology), np.int64)
+            for iri, frequency in orjson.loads(packed).items():
+                if iri in numbers:
+                    frequencies[numbers[iri]] = frequency
+            return Statistics(texts, frequencies)
+
+        return self.state.statistics.get(self.generation, load)
+
+    def refreshed(self) -> "Snapshot":
+        """The collection after what this transaction has written."""
+        return self.state.snapshot(self.database, self.name)
+
+    def rows(self, where: str = "1", parameters: Sequence[object] = ()) -> Iterator[Row]:
+        """`where` is an SQL condition, which may end with an order and a limit."""
+        query = "SELECT number, id, title, text, metadata FROM documents WHERE collection = ? AND "
+        return map(Row._make, self.database.execute(query + where, [self.key, *parameters]))
+
+    def rows_of(self, column: str, values: Sequence[object]) -> Iterator[Row]:
+        """The rows with these ids or numbers, in that order."""
+        query = (
+            "SELECT number, d.id, title, text, metadata FROM json_each(?) CROSS JOIN documents AS d"
+            f" ON d.{column} = value AND collection = ?"
+        )
+        listed = orjson.dumps(values).decode()
+        return map(Row._make, self.database.execute(query, [listed, self.key]))
+
+    def row(self, id: str) -> Row:
+        if (row := next(self.rows("id = ?", [id]), None)) is None:
+            raise NotFound(f"No document {id!r} in the collection {self.name!r}.")
+        return row
+
+    def changed(self, since: int) -> Iterator[list[Row]]:
+        """The documents written after that revision, in batches."""
+        return in_batches(self.rows("revision > ?", [since]))
+
+    def deleted(self, since: int) -> list[str]:
+        """The ids that were deleted after that revision of this generation, and are still gone."""
+        rows = self.database.execute(
+            "SELECT DISTINCT id FROM deletions AS gone WHERE collection = ?1 AND revision > ?2"
+            " AND NOT EXISTS (SELECT 1 FROM documents WHERE collection = ?1 AND id = gone.id)",
+            [self.key, since],
+        )
+        return [id for (id,) in rows]
+
+    def analyse(self, rows: Sequence[Row], *, spans: bool = False) -> Analysis:
+        return self.ontology.analyser()([row.full_text for row in rows], spans=spans)
+
+    def model(self, clustering: int) -> StoredModel:
+        reading, settings, created = self.database.execute(
+            "SELECT reading, settings, created FROM clusterings WHERE id = ?", [clustering]
+        ).fetchone()
+
+        def load() -> StoredModel:
+            query = "SELECT summary, space, arrays FROM models WHERE clustering = ?"
+            ontology = self.state.load(self.database, Reading.model_validate_json(reading))
+            parts = self.database.execute(query, [clustering]).fetchone()
+            return load_model(ontology, ClusterSettings.model_validate_json(settings), *parts)
+
+        # The id of a transaction that was rolled back is used again.
+        return self.state.models.get((clustering, created), load)
+
+
+def in_batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += len(row.text) + 100
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

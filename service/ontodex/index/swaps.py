@@ -1,0 +1,63 @@
+"""Moving collections to another ontology, version or settings.
+
+The work is done aside, from a snapshot, and lands in one transaction: a reader sees all of the old
+view or all of the new one.
+"""
+
+from dataclasses import dataclass, replace
+
+from ontodex.compute import Progress
+from ontodex.index.runs import Run, make_current, rerun, store_run
+from ontodex.index.snapshot import Snapshot, State
+from ontodex.index.statistics import Counted, begin_generation, count_concepts
+from ontodex.index.store import Database, now
+from ontodex.index.versions import Reading, prune_versions
+from ontodex.pipeline.ontology import Ontology
+
+
+class Overtaken(Exception):
+    """Another write changed what the work was based on, so it has to be done again."""
+
+
+@dataclass(frozen=True)
+class Swap:
+    collection: str
+    basis: tuple[int, Reading, int | None]
+    reading: Reading
+    counted: Counted
+    run: Run | None
+
+
+def prepare_swap(
+    before: Snapshot, reading: Reading, ontology: Ontology, progress: Progress
+) -> Swap:
+    after = replace(before, reading=reading)
+    vars(after)["ontology"] = ontology  # A new version is not in the store yet.
+    progress(f"re-indexing {before.name}", 0.0)
+    counted = count_concepts(after)
+    return Swap(before.name, _basis(before), reading, counted, rerun(before, after, progress))
+
+
+def land_swap(state: State, database: Database, swap: Swap) -> None:
+    found = state.find(database, swap.collection)
+    if found is None or _basis(found) != swap.basis:
+        raise Overtaken
+    query = "UPDATE collections SET reading = ? WHERE key = ?"
+    database.execute(query, [swap.reading.model_dump_json(), found.key])
+    snapshot = begin_generation(state.revise(database, swap.collection), swap.counted)
+    make_current(snapshot, None)
+    if swap.run is not None:
+        store_run(snapshot, swap.run, publish=True)
+    prune_versions(database)
+
+
+def create_collection(state: State, database: Database, name: str, reading: Reading) -> Snapshot:
+    database.execute(
+        "INSERT INTO collections VALUES (NULL, ?, ?, ?, '', 0, 0, 0, NULL)",
+        [name, now(), reading.model_dump_json()],
+    )
+    return begin_generation(state.snapshot(database, name), Counted(0, 0, b"{}"))
+
+
+def _basis(snapshot: Snapshot) -> tuple[int, Reading, int | None]:
+    return snapshot.key, snapshot.reading, snapshot.current

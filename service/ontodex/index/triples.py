@@ -1,0 +1,96 @@
+"""A snapshot of a collection, as the SPARQL endpoint reads it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from pyoxigraph import Quad
+
+from ontodex.index.clusterings import entry_of, live_clusters
+from ontodex.index.memo import Memo
+from ontodex.index.snapshot import Snapshot
+from ontodex.ontology.concepts import Concepts
+from ontodex.pipeline.cache import code_version, digest
+from ontodex.pipeline.triples import clustering_record, document_records
+from ontodex.rdf.records import ClusteringRecord, DocumentRecord
+
+
+@dataclass(frozen=True)
+class TripleView:
+    """Implements `rdf.records.CollectionView`."""
+
+    snapshot: Snapshot
+    records: Memo[ClusteringRecord]
+
+    @property
+    def name(self) -> str:
+        return self.snapshot.name
+
+    @property
+    def generation(self) -> str:
+        return digest(self.snapshot.generation, code_version())
+
+    @property
+    def revision(self) -> int:
+        return self.snapshot.revision
+
+    @property
+    def ontology_key(self) -> str:
+        return digest(self.snapshot.ontology.key, code_version())
+
+    @property
+    def concepts(self) -> Concepts | None:
+        return self.snapshot.ontology.concepts if self.snapshot.ontology else None
+
+    @property
+    def language(self) -> str:
+        settings = self.snapshot.reading.settings
+        return settings.label_language or settings.language
+
+    @property
+    def clusterings(self) -> Mapping[str, str]:
+        query = "SELECT id, stamp FROM clusterings WHERE collection = ?"
+        rows = self.snapshot.database.execute(query, [self.snapshot.key])
+        return {str(id): str(stamp) for id, stamp in rows}
+
+    @property
+    def current(self) -> str | None:
+        return None if self.snapshot.current is None else str(self.snapshot.current)
+
+    def ontology_quads(self) -> Iterable[Quad]:
+        return self.snapshot.ontology.quads()
+
+    def changes(self, since: int) -> Iterator[tuple[str, DocumentRecord | None]]:
+        snapshot = self.snapshot
+        for id in snapshot.deleted(since):
+            yield id, None
+        for rows in snapshot.changed(since):
+            documents, analysis = [row.document for row in rows], snapshot.analyse(rows)
+            for one in document_records(
+                documents, snapshot.ontology, analysis, snapshot.statistics
+            ):
+                yield one.id, one
+
+    def clustering(self, id: str) -> ClusteringRecord:
+        entry = entry_of(self.snapshot, int(id))
+
+        def fixed_part() -> ClusteringRecord:
+            name, version = (
+                ", ".join(map(str, value)) if isinstance(value, list) else value
+                for value in (entry.ontology, entry.ontology_version)
+            )
+            model, created = self.snapshot.model(entry.id).model, entry.created
+            named = None if name is None else str(name)
+            return clustering_record(model, id, datetime.fromisoformat(created), named, version)
+
+        record = self.records.get((id, entry.created), fixed_part)
+        pairs = zip(record.clusters, live_clusters(self.snapshot, entry.id), strict=True)
+        clusters = [replace(fixed, label=live.label, size=live.size) for fixed, live in pairs]
+        return replace(record, name=entry.name, clusters=clusters)
+
+    def memberships(self, id: str, since: int) -> Iterable[tuple[str, int]]:
+        return self.snapshot.database.execute(
+            "SELECT id, cluster FROM documents CROSS JOIN memberships ON document = number"
+            " WHERE collection = ? AND revision > ? AND clustering = ?",
+            [self.snapshot.key, since, int(id)],
+        ).fetchall()
