@@ -1,0 +1,1 @@
+"""Ontology files of any supported format to RDF triples."""
