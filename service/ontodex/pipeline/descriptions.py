@@ -1,48 +1,149 @@
-"""Describes each cluster by the terms that stand out in its centroid."""
+"""Describes each cluster: its label, its row of the formal context and its definition."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array, hstack
 
 from ontodex.compute import Doubles, Ints
-from ontodex.pipeline.clusters import Cluster, Term
+from ontodex.errors import NotFound
+from ontodex.lattice import terms
+from ontodex.lattice.definitions import define
+from ontodex.lattice.evidence import Evidence, gather_evidence
+from ontodex.lattice.hierarchy import Row, lineage
+from ontodex.lattice.labels import Allowed, Label, choose_labels
+from ontodex.lattice.wording import concept_names
+from ontodex.pipeline.clusters import Cluster, Definition, Term
 from ontodex.pipeline.corpus import Corpus
+from ontodex.pipeline.sources import english
+from ontodex.text.languages import stem
+from ontodex.text.tokens import without_accents
+from ontodex.vectors.analysis import Analysis
+
+_TOUCHED = 0.25  # the least share of members with a match, for an ontology to name their cluster
 
 
 def describe_clusters(
     corpus: Corpus, labels: Ints, centroids: csr_array, cohesion: Doubles
 ) -> tuple[list[Cluster], float]:
     """The clusters, and the theta that was used. `labels` is by row of `corpus`."""
-    space, concepts = corpus.weighted.space, corpus.ontology.concepts
-    theta = 0.12 if corpus.settings.theta is None else corpus.settings.theta
-    spellings = {}
-    if space.stems:
-        names, of_word = corpus.analysis.stems
-        spellings = dict(
-            zip(names, corpus.analysis.tokens.commonest_spellings(of_word), strict=True)
-        )
+    k = centroids.shape[0]
+    if not k:
+        return [], corpus.settings.theta or 0.0
+    sizes = np.bincount(labels[labels >= 0], minlength=k)
+    matching = labels[(labels >= 0) & (np.diff(corpus.weighted.matched.indptr) > 0)]
+    coverage = np.bincount(matching, minlength=k) / sizes
 
-    def term(column: int, weight: float) -> Term:
-        if column < len(space.concepts):
-            at = space.concepts[column]
-            return Term(concepts.iris[at], concepts.names[at], round(weight, 4))
-        return Term(None, spellings[space.stems[column - len(space.concepts)]], round(weight, 4))
+    evidence = _evidence(corpus, labels, k)
+    chosen = choose_labels(evidence, coverage >= _TOUCHED, _label_filter(corpus))
+    rows, theta = _context(corpus, evidence, centroids, chosen)
+    attributes = sorted({term for row in rows for term in row})
+    names = _names(corpus, evidence, attributes)
+    column = {term: at for at, term in enumerate(attributes)}
+    rows = [dict(sorted(row.items(), key=lambda entry: -entry[1])) for row in rows]
+    held = _documents_with(corpus, attributes)
+    definitions = define([[column[term] for term in row] for row in rows], held, labels)
 
-    touched = np.diff(corpus.weighted.matched.indptr) > 0
     clusters = []
-    for number in range(centroids.shape[0]):
-        own = slice(centroids.indptr[number], centroids.indptr[number + 1])
-        columns, weights = centroids.indices[own], centroids.data[own]
-        order = np.lexsort((columns, -weights))[: max(3, (weights > theta).sum())]
-        terms = [term(int(columns[at]), float(weights[at])) for at in order]
-        members = labels == number
+    for number, (row, label, found) in enumerate(zip(rows, chosen, definitions, strict=True)):
+        own = {column[term]: Term(*names[term], round(row[term], 4)) for term in row}
+        definition = found and Definition(
+            [own[at] for at in found.attributes],
+            round(found.precision, 4),
+            round(found.recall, 4),
+            found.shared_with,
+        )
         clusters.append(
             Cluster(
                 id=number,
-                label=", ".join(dict.fromkeys(term.label for term in terms[:3])),
-                size=int(members.sum()),
-                concepts=[term for term in terms if term.weight > theta],
+                label=label.text,
+                size=int(sizes[number]),
+                concepts=list(own.values()),
                 cohesion=round(float(cohesion[number]), 4),
-                coverage=round(float(touched[members].mean()), 4),
+                coverage=round(float(coverage[number]), 4),
+                mixed=label.mixed,
+                definition=definition,
             )
         )
     return clusters, theta
+
+
+def _evidence(corpus: Corpus, labels: Ints, k: int) -> Evidence:
+    ontology, analysis = corpus.ontology, corpus.analysis
+    stems = analysis.stems if corpus.weighted.space.stems else None
+    if stems is None:  # Only labels need them, so the slow Porter stemmer is spared.
+        quick = corpus.settings.model_copy(update={"stemmer": "snowball"})
+        stems = Analysis(replace(analysis.analyser, settings=quick), analysis.tokens).stems
+    words = english() if ontology.settings.language == "en" else None
+    return gather_evidence(
+        analysis, stems, labels, k, ontology.concepts, ontology.reach.distances, words
+    )
+
+
+def _label_filter(corpus: Corpus) -> Allowed:
+    """A word is kept out in all its inflections, and a concept under each of its labels."""
+    ontology, given = corpus.ontology, corpus.settings.exclude_labels
+    if not given:
+        return lambda text, concept: True
+    concepts, texts = set[int](), list(given)
+    for name in given:
+        if name in ontology.numbers:
+            labels = ontology.concepts.labels
+            own = np.flatnonzero(labels.concept == ontology.number(name)).tolist()
+            texts += [labels.text[at] for at in own if ontology.concepts.lexical]
+        with suppress(NotFound):
+            concepts.update(map(ontology.number, ontology.find(name)))
+
+    def stemmed(text: str) -> str:
+        words = re.findall(r"\w+", without_accents(text.casefold().replace(".", "")))
+        return f" {' '.join(stem(words, ontology.settings.language))} "
+
+    unwanted = set(map(stemmed, texts))
+    return lambda text, concept: (
+        concept not in concepts and not any(map(stemmed(text).__contains__, unwanted))
+    )
+
+
+def _context(
+    corpus: Corpus, evidence: Evidence, centroids: csr_array, labels: list[Label]
+) -> tuple[list[Row], float]:
+    space, size, theta = corpus.weighted.space, len(corpus.ontology), corpus.settings.theta
+    number = {name: size + at for at, name in enumerate(evidence.stems.names)}
+    term_of = np.array([*space.concepts.tolist(), *map(number.__getitem__, space.stems)], np.int64)
+    weights = terms.by_term(centroids, term_of, size + len(number))
+    if not corpus.settings.fold:
+        theta = terms.choose_theta(terms.rows_above(weights, 0, 8)) if theta is None else theta
+        return terms.rows_above(weights, theta), theta
+    rows = terms.readable_rows(evidence, weights, theta)
+    if theta is None:
+        rows = terms.leading(evidence, rows)
+        theta = terms.choose_theta(rows)
+    rows = [{term: row[term] for term in row if row[term] > theta} for row in rows]
+    labelled = {concept for label in labels for concept in label.concepts}
+    return terms.with_shared_ancestors(evidence, rows, labelled), theta
+
+
+def _names(
+    corpus: Corpus, evidence: Evidence, attributes: list[int]
+) -> dict[int, tuple[str | None, str]]:
+    """Each term's IRI and label."""
+    concepts, size = evidence.concepts, len(corpus.ontology)
+    own = [term for term in attributes if term < size]
+    # The paper's context names its synsets as the lexicon does.
+    shown = concept_names(evidence, own) if corpus.settings.fold else concepts.names
+    names: dict[int, tuple[str | None, str]] = {at: (concepts.iris[at], shown[at]) for at in own}
+    for term in attributes[len(own) :]:
+        names[term] = None, evidence.usage.spell(evidence.usage.word_for(term - size))
+    return names
+
+
+def _documents_with(corpus: Corpus, attributes: list[int]) -> csc_array:
+    """Documents x attributes. A document has a concept if it matches it or one below it."""
+    weighted, size = corpus.weighted, len(corpus.ontology)
+    wanted = np.array(attributes, np.int64)
+    concepts, stems = wanted[wanted < size], wanted[wanted >= size] - size
+    below = lineage(corpus.ontology.descendants, concepts, corpus.settings.depth)
+    parts = weighted.matched @ csr_array(below.T), weighted.word_counts[:, stems]
+    return csc_array(hstack(parts, format="csr"))

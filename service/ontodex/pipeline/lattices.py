@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
 from ontodex.compute import lazy
-from ontodex.errors import InvalidInput, NotFound
+from ontodex.errors import InvalidInput
 from ontodex.lattice.context import Context
 from ontodex.lattice.export import to_cxt, to_dot
 from ontodex.lattice.lattice import build_lattice
-from ontodex.pipeline.clusters import Cluster
+from ontodex.pipeline.clusters import Cluster, Term
 from ontodex.pipeline.sources import loading
 from ontodex_loaders.cxt import read_cxt
 from ontodex_loaders.files import read_paths
@@ -98,6 +99,16 @@ class Lattice(Sequence[LatticeNode]):
         """The lowest node that has this object."""
         return self._lattice.object_node(obj)
 
+    def as_dict(self) -> dict[str, Any]:
+        """The whole lattice as JSON values."""
+        return {
+            "objects": list(map(asdict, self.objects)),
+            "attributes": list(map(asdict, self.attributes)),
+            "nodes": [vars(node) | {"support": len(node.extent)} for node in self],
+            "is_iceberg": self.is_iceberg,
+            "min_support": self.min_support,
+        }
+
     def to_cxt(self) -> str:
         return to_cxt(self.context)
 
@@ -118,26 +129,10 @@ class Lattice(Sequence[LatticeNode]):
 
 
 def cluster_lattice(
-    clusters: Sequence[Cluster],
-    chosen: Sequence[int] | None,
-    *,
-    branch: set[str] | None,
-    theta: float | None,
-    min_support: int,
-    max_nodes: int,
+    clusters: Sequence[Cluster], terms: Sequence[list[Term]], *, min_support: int, max_nodes: int
 ) -> Lattice:
-    """The lattice of the `chosen` clusters and their terms: those in `branch`, above `theta`."""
-    if missing := [at for at in chosen or () if not 0 <= at < len(clusters)]:
-        raise NotFound(f"No cluster {missing[0]}. Their ids run from 0 to {len(clusters) - 1}.")
-    clusters = clusters if chosen is None else [clusters[at] for at in dict.fromkeys(chosen)]
-    rows = [
-        [
-            Entry(term.label, term.concept)
-            for term in cluster.concepts
-            if (branch is None or term.concept in branch) and (theta is None or term.weight > theta)
-        ]
-        for cluster in clusters
-    ]
+    """The lattice of `clusters`, each with its list of `terms`."""
+    rows = [[Entry(term.label, term.concept) for term in own] for own in terms]
     column = {entry: at for at, entry in enumerate(dict.fromkeys(e for row in rows for e in row))}
     incidence = np.zeros((len(rows), len(column)), np.bool_)
     for at, row in enumerate(rows):

@@ -1,15 +1,19 @@
 """The part of a clustering that needs no documents: it is stored, browsed, and places new texts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ontodex.clustering.centroids import Memberships, rank_clusters
+from ontodex.clustering.similarity import Cosines
 from ontodex.clustering.tree import Tree
-from ontodex.compute import lazy
-from ontodex.pipeline.clusters import Summary
+from ontodex.compute import Floats, chunks, lazy
+from ontodex.errors import InvalidInput, NotFound
+from ontodex.lattice.scales import scale
+from ontodex.lattice.terms import by_term, rows_above
+from ontodex.pipeline.clusters import Cluster, Summary, Term
 from ontodex.pipeline.lattices import Lattice, cluster_lattice
 from ontodex.pipeline.ontology import Ontology
 from ontodex.settings import ClusterSettings
@@ -18,6 +22,7 @@ from ontodex.vectors.weighting import Space, place_vectors
 
 SIMILAR = 0.3  # the least cosine between the centroids of clusters that count as similar
 _MOST_SIMILAR = 5
+_BLOCK_ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -38,15 +43,17 @@ class Model:
         return self.lattice_of()
 
     @lazy
-    def similarities(self) -> np.ndarray:
-        """The cosine between each two centroids."""
-        return np.asarray((self.centroids @ self.by_term).toarray().clip(max=1))
+    def similarities(self) -> Floats:
+        """The cosine between each two centroids. It takes 100 MB at the limit of clusters."""
+        k = self.centroids.shape[0]
+        cosines = np.empty((k, k), np.float32)
+        for part, block in self._cosine_blocks():
+            cosines[part] = block
+        return cosines
 
     def similar(self, cluster: int) -> list[int]:
         """The few clusters whose centroids are most like this one's, nearest first."""
-        cosines = self.similarities[cluster]
-        nearest = np.argsort(-cosines, kind="stable")[: _MOST_SIMILAR + 1].tolist()
-        return [at for at in nearest if at != cluster and cosines[at] >= SIMILAR][:_MOST_SIMILAR]
+        return list(self._nearest[cluster])
 
     def lattice_of(
         self,
@@ -57,13 +64,21 @@ class Model:
         min_support: int | None = None,
     ) -> Lattice:
         """The lattice of some clusters, or over one branch of the ontology, by IRI or label."""
-        tops = self.ontology.find(branch) if branch else []
-        within = {iri for top in tops for iri in (top, *self.ontology.narrower(top))}
+        every = self.summary.clusters
+        if missing := [
+            at for at in ([] if clusters is None else clusters) if not 0 <= at < len(every)
+        ]:
+            raise NotFound(f"No cluster {missing[0]}. Their ids run from 0 to {len(every) - 1}.")
+        if theta is not None and not 0 <= theta <= 1:
+            raise InvalidInput(f"theta is a weight from 0 to 1, so it cannot be {theta}.")
+        chosen = every if clusters is None else [every[at] for at in dict.fromkeys(clusters)]
+        if branch:
+            terms = self._scale(chosen, branch, theta)
+        else:
+            terms = [[t for t in one.concepts if not theta or t.weight > theta] for one in chosen]
         return cluster_lattice(
-            self.summary.clusters,
-            clusters,
-            branch=within if branch else None,
-            theta=theta,
+            chosen,
+            terms,
             min_support=self.settings.min_support if min_support is None else min_support,
             max_nodes=self.settings.max_nodes,
         )
@@ -72,3 +87,34 @@ class Model:
         """The nearest centroids to texts that `ontology.analyser(settings)` has read."""
         placed = place_vectors(analysis, self.ontology.reach, self.settings, self.space)
         return rank_clusters(placed.vectors, self.by_term, None)
+
+    def _scale(self, chosen: list[Cluster], branch: str, theta: float | None) -> list[list[Term]]:
+        ontology, concepts = self.ontology, self.ontology.concepts
+        if not ontology:
+            raise InvalidInput(f"The clustering has no ontology, so it has no branch {branch!r}.")
+        tops = [ontology.number(iri) for iri in ontology.find(branch)]
+        within = np.zeros(len(ontology), np.bool_)
+        within[tops] = within[ontology.descendants[tops].indices] = True
+        centroids = self.centroids[[one.id for one in chosen]][:, : len(self.space.concepts)]
+        weights = by_term(centroids, self.space.concepts.astype(np.int64), len(ontology))
+        own = [{ontology.number(t.concept): t for t in one.concepts if t.concept} for one in chosen]
+        described = [{at: term.weight for at, term in row.items()} for row in own]
+        shown = {at: term.label for row in own for at, term in row.items()}
+        return [
+            [Term(concepts.iris[at], shown.get(at, concepts.names[at]), row[at]) for at in row]
+            for row in scale(weights, described, ontology.reach.distances, within, tops, theta)
+        ]
+
+    @lazy
+    def _nearest(self) -> list[list[int]]:
+        nearest: list[list[int]] = []
+        for part, block in self._cosine_blocks():
+            np.fill_diagonal(block[:, part], 0)
+            block[block < SIMILAR] = 0
+            nearest += map(list, rows_above(csr_array(block), 0, _MOST_SIMILAR))
+        return nearest
+
+    def _cosine_blocks(self) -> Iterator[tuple[slice, Floats]]:
+        cosines = Cosines(self.centroids)
+        for part in chunks(self.centroids.shape[0], _BLOCK_ROWS):
+            yield part, cosines.block(np.arange(part.start, part.stop, dtype=np.int32)).clip(max=1)
