@@ -71,6 +71,8 @@ def detect(name: str, text: str) -> Format:
     for found, pattern in _PATTERNS.items():
         if re.compile(pattern).match(text, start):
             return found
+    if "\0" in text or text.startswith("%PDF"):
+        raise NotAnOntology(f"{name} is binary, or text with NUL bytes. {SUPPORTED}")
     if re.compile(r'[\[{]\s*["{]').match(text, start):
         raise NotAnOntology(f"{name} is JSON, but not JSON-LD: it has no @context. {SUPPORTED}")
     return Format.TABLE

@@ -134,7 +134,7 @@ class _Concepts:
         self.folded: dict[str, set[NamedNode]] = {}
         for entry in entries:
             self.exact.setdefault(entry.term, set()).add(self.of(entry))
-            self.folded.setdefault(entry.term.casefold(), set()).add(self.of(entry))
+            self.folded.setdefault(_folded(entry.term), set()).add(self.of(entry))
         self.exact |= {entry.id: {self.of(entry)} for entry in entries if entry.id}
         self.has_separator = any(
             _SEPARATOR.search(value.text)
@@ -148,19 +148,23 @@ class _Concepts:
 
     def split(self, cell: str) -> list[str]:
         """Commas separate only in a table with no other separator, since terms contain them."""
-        known = cell in self.exact or cell.casefold() in self.folded
+        known = cell in self.exact or _folded(cell) in self.folded
         parts = [cell] if known else (_SEPARATOR if self.has_separator else _COMMA).split(cell)
         return [" ".join(part.split()) for part in parts if re.search(r"\w", part)]
 
     def find(self, name: str, where: str) -> tuple[NamedNode, bool]:
         """The concept, and whether it has to be made because it has no row."""
-        found = self.exact.get(name) or self.folded.get(name.casefold())
+        found = self.exact.get(name) or self.folded.get(_folded(name))
         if not found:
-            self.folded[name.casefold()] = {_node(name)}
+            self.folded[_folded(name)] = {_node(name)}
             return _node(name), True
         if len(found) > 1:
             raise LoadError(f"{where}: {name!r} names several rows. Give the id that you mean.")
         return next(iter(found)), False
+
+
+def _folded(term: str) -> str:
+    return unicodedata.normalize("NFKC", term).casefold().removesuffix(".")
 
 
 def _node(name: str) -> NamedNode:

@@ -45,6 +45,7 @@ def zipped(members):
         XML.replace("café", "ca<![CDATA[fé]]>"),
         gzip.compress(XML.encode()),
         zipped({"README.md": "Terms\n", "catalog.xml": "<c xmlns='a:b'/>", "a.rdf": XML}),
+        zipped({"logo.gif": "GIF89a\0\0", "a.nt": NT}),
     ],
 )
 def test_every_format_gives_the_same_triple(file):
@@ -115,6 +116,10 @@ def test_a_term_table_maps_to_skos():
         *(("tea", "altLabel", label) for label in ("chai", "cha")),
         ("tea", "broader", "drink"),
     }
+
+
+def test_a_broader_term_finds_its_row_however_it_is_typed():
+    assert ("tea", "broader", "drink") in facts("term,broader\ntea,Ｄrink.\ndrink,\n")
 
 
 def test_every_public_thesaurus_parses(data):

@@ -36,6 +36,15 @@ def test_the_word_list_has_counts_and_irregular_forms(tiny):
     assert found["noun_forms"] == {"mice": ["mouse"]}
 
 
+def test_the_shipped_words_are_those_of_princetons_indexes(princeton):
+    lines = (
+        line for path in princeton.glob("index.[nva]*") for line in path.read_text().split("\n")
+    )
+    lemmas = {line.partition(" ")[0] for line in lines}
+    shipped = read_word_list((SHIPPED / "words.json.gz").read_bytes())
+    assert shipped["words"] == sorted(word for word in lemmas if word and "_" not in word)
+
+
 def test_a_folder_without_wordnet_is_refused(tmp_path):
     with pytest.raises(LoadError, match="not a WordNet"):
         export_wordnet(tmp_path, tmp_path / "out.ttl")
