@@ -19,7 +19,8 @@ from ontodex.text.tokens import Tokens
 from ontodex.text.trie import build_trie
 
 _QUALIFIED = re.compile(r"(.*\S)\s+[(\[]([^()\[\]]+)[)\]]")
-_HYPHEN_BEFORE_DIGIT = re.compile(r"(?<=[^\W\d])-(?=\d)")
+_CLOSABLE_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=\w)|(?<=\d)-(?=[^\W\d])")
+_INVERTED = re.compile(r"([^,]+), ([^\s,]+(?: [^\s,]+)?)")
 _PRIOR_OF_KIND = np.array([1.0, 0.7, 0.2])
 _SENSES_KEPT = 4  # of one word in a general lexicon; later ones are too rare to be guessed
 
@@ -72,7 +73,7 @@ def build_lexicon(
         prior *= np.where(named, 1 + link_counts(concepts)[labels.concept[label]], 1)
     symbol = table.spellings.noun[tokens.word + 1]
     salience = label_salience(concepts, label, tokens, symbol, english)
-    leeway = _leeway(tokens, table, style, english, lexical) * (1e-3 if first_sense else 0.3)
+    leeway = _leeway(tokens, table, style, english, lexical) * (1e-3 if first_sense else 0.1)
 
     # A label with punctuation inside, such as "St. Louis", is entered with and without it.
     plain = 2 * symbol.astype(np.int64)
@@ -107,15 +108,21 @@ def build_lexicon(
 
 
 def _variants(labels: Labels, wanted: Longs, language: str, lexical: bool) -> _Variants:
-    """The texts to look for: each label without its qualifier, and "F-16" also as "F16"."""
+    """The texts to look for: each label without its qualifier. A thesaurus's "e-mail" is also
+    "email", and its "Art, Modern" is also "Modern Art".
+    """
     found = []
     for label in wanted.tolist():
         text, qualifier = labels.text[label], ""
         if text.endswith((")", "]")) and (parts := _QUALIFIED.fullmatch(text)):
             text, qualifier = parts.groups()
         found.append((label, text, qualifier))
-        if "-" in text and not lexical and (closed := _HYPHEN_BEFORE_DIGIT.sub("", text)) != text:
+        if lexical:
+            continue
+        if "-" in text and (closed := _CLOSABLE_HYPHEN.sub("", text)) != text:
             found.append((label, closed, qualifier))
+        if "," in text and (parts := _INVERTED.fullmatch(text)):
+            found.append((label, f"{parts[2]} {parts[1]}", qualifier))
     tokens = read_words([text for _, text, _ in found], language)
     lengths = np.diff(tokens.bounds)
     usable = (lengths > 0) & (lengths <= LONGEST_LABEL) & ~tokens.unspaced
@@ -145,8 +152,8 @@ def _grammar(lone_words: list[str], english: English | None, lexical: bool) -> s
     if lexical or not english:
         return "fully"
     # An ontology of actions means "swim" to match "they swim".
-    actions = sum(map(english.is_mostly_verb, lone_words))
-    return "not" if actions > max(1, len(lone_words) / 3) else "plainly"
+    actions = sum(english.is_mostly_verb(word) for word in lone_words if word not in MODALS)
+    return "actions" if actions > max(1, len(lone_words) / 3) else "plainly"
 
 
 def _priors(labels: Labels, lexical: bool, first_sense: bool) -> Doubles:
@@ -170,7 +177,8 @@ def _leeway(
     if english:
         for at in np.flatnonzero(plural & single & ~fixed).tolist():
             fixed[at] = english.is_mostly_modifier(english.singular(tokens.words[last[at]]))
-    return np.asarray(~(plural & fixed) & (style < ACRONYM))
+    model = np.array([word[-1].isdigit() for word in tokens.words], np.bool_)[last]  # "F16s"
+    return np.asarray(~(plural & fixed) & ((style < ACRONYM) | model))
 
 
 def _place_in_group(group: Longs) -> Longs:

@@ -37,7 +37,7 @@ _PLURAL_RULES = [
     for pattern, ending in [
         (r"(?<=..)ies$", "y"),
         (r"(?<=ss|ch|sh|us|.x)es$", ""),
-        (r"(?<=..[^sui])s$", ""),
+        (r"(?<=..[^sui])s$|(?<=.\d)s$", ""),
         (r"(?<=...a)e$", ""),
     ]
 ]
@@ -82,11 +82,11 @@ class English:
         return word
 
     def plurals(self, noun: str) -> list[str]:
-        """The words whose `singular` is `noun`."""
+        """Those whose `singular` is another noun are included: "bases" for "base"."""
         guesses = [*_regular_plurals(noun), *self._plurals.get(noun, ())]
         if noun.endswith("a"):
             guesses.append(noun + "e")
-        return [word for word in guesses if self.singular(word) == noun]
+        return [word for word in guesses if self.singular(word) != word]
 
     def conjugations(self, verb: str) -> dict[str, float]:
         """Each form of `verb`, with a rough share of its uses."""

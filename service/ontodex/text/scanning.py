@@ -163,15 +163,15 @@ def _read_line(
     codes: Codes, kinds: Bytes, starts: Ints, ends: Ints, flags: Bytes, first: int, stop: int
 ) -> None:
     """In a headline, capitals say nothing about any one word."""
-    shouted, words = True, 0
+    shouted, words, longest = True, 0, 0
     for token in range(first, stop):
         length = ends[token] - starts[token]
         if kinds[codes[starts[token]]] == SMALL and length > 3:
             return
         if kinds[codes[starts[token]]] <= CAPITAL and length > 1:
-            words += 1
+            words, longest = words + 1, max(longest, length)
             shouted = shouted and flags[token] & CASE == CAPITALS
-    if words < 3:
+    if words < (2 if shouted and longest > 5 else 3):  # "HIV AIDS" is no headline
         return
     for token in range(first, stop):
         case = flags[token] & CASE

@@ -7,8 +7,11 @@ import numpy as np
 
 from ontodex.compute import Bools
 from ontodex.text.english import CUES, MODALS, VERB_LOOKALIKES, English
+from ontodex.text.inflection import inflections
 from ontodex.text.languages import stem, stop_words
 from ontodex.text.matcher import Spellings
+
+_Forms = dict[str, str]
 
 
 class SpellingTable(NamedTuple):
@@ -32,40 +35,35 @@ def list_spellings(
     """`words[i]` gets row `i + 1`. Words are reduced by `stemmer`, or else to English lemmas.
 
     `grammar` says how far part of speech is weighed: "fully", for a general lexicon; only where a
-    word is "plainly" a verb, as in "will lead"; or "not" at all.
+    word is "plainly" a verb, as in "will lead"; "not" at all; or not at all because the labels are
+    "actions", which then match in every tense.
     """
     stops = stop_words(language)
     listed = list(dict.fromkeys([*words, *sorted(stops), *(CUES if english else ())]))
     if stemmer or not english:
-        stems = stem(listed, language, stemmer or "snowball")
-        # The mark keeps a stop word from passing for a label that has the same stem.
-        normal = {w: f"={w}" if w in stops else s for w, s in zip(listed, stems, strict=True)}
+        normal, stems = _by_stem(listed, language, stemmer or "snowball")
     else:
-        normal = {word: english.singular(word) for word in listed}
-        for lemma in list(dict.fromkeys(normal.values())):
-            for form in (lemma, *english.plurals(lemma)):
-                normal.setdefault(form, lemma)
+        normal, stems = _by_lemma(listed, english, actions=grammar == "actions"), {}
     symbol = {form: at for at, form in enumerate(dict.fromkeys(normal.values()))}
     infinitives = {verb: len(symbol) + at for at, verb in enumerate(sorted(set(verbs)))}
     conjugated = _conjugate(infinitives, english, stops)
 
     spelt = list(dict.fromkeys([*normal, *conjugated]))
-    stem_rows = {form: len(spelt) + 1 + at for form, at in symbol.items()} if stemmer else {}
-    size = 1 + len(spelt) + len(stem_rows)
+    stem_rows = {stem: len(spelt) + 1 + symbol[form] for stem, form in stems.items()}
+    nouns = [-1, *(symbol[normal[word]] if word in normal else -1 for word in spelt)]
+    nouns += range(len(symbol) if stems else 0)
+    size = len(nouns)
     table = Spellings(
-        np.array(
-            [-1, *(symbol.get(normal.get(w, "="), -1) for w in spelt), *range(len(stem_rows))]
-        ),
+        np.array(nouns, np.int32),
         np.full(size, -1, np.int32),
         np.zeros((size, 3), np.float32),
         np.zeros(size, np.uint8),
     )
-    table = table._replace(noun=table.noun.astype(np.int32))
     table.odds[:, 0] = 1
     rows = {word: at + 1 for at, word in enumerate(spelt)}
     for form, (verb, uses) in conjugated.items():
         table.verb[rows[form]], table.odds[rows[form], 1] = verb, uses
-    if english and grammar != "not":
+    if english and grammar in ("fully", "plainly"):
         _weigh_parts_of_speech(table, rows, english, fully=grammar == "fully")
     inflected = np.zeros(size, np.bool_)
     if not stemmer:
@@ -73,6 +71,38 @@ def list_spellings(
     return SpellingTable(
         rows, stem_rows, table, infinitives, len(symbol) + len(infinitives), inflected
     )
+
+
+def _by_stem(words: list[str], language: str, stemmer: str) -> tuple[_Forms, _Forms]:
+    """The normal form of each word, and of each stem that a text's word might have."""
+    stops = stop_words(language)
+    stems = dict(zip(words, stem(words, language, stemmer), strict=True))
+    # The mark keeps a stop word from passing for a label that has the same stem.
+    normal = {word: f"={word}" if word in stops else stems[word] for word in words}
+    inflected: _Forms = {}
+    for word in sorted(normal.keys() - stops, key=lambda word: (len(word), word)):
+        for form in (f for f in inflections(word, language) if f not in stops):
+            inflected.setdefault(form, normal[word])
+            if form in normal:
+                normal[form] = normal[word]
+    of_stem = dict(zip(stem(list(inflected), language, stemmer), inflected.values(), strict=True))
+    of_stem |= {stems[word]: normal[word] for word in words if word not in stops}
+    kept = set(normal.values())
+    return normal, {key: form for key, form in of_stem.items() if form in kept}
+
+
+def _by_lemma(words: list[str], english: English, *, actions: bool) -> _Forms:
+    normal = {word: english.singular(word) for word in words}
+    lemmas = list(dict.fromkeys(normal.values()))
+    for lemma in lemmas:
+        normal.setdefault(lemma, lemma)
+        for form in english.plurals(lemma):
+            # "Bases" goes to "base" only where no label has "basis".
+            if form not in normal or english.singular(form) == lemma:
+                normal[form] = lemma
+        for form in english.conjugations(lemma) if actions and lemma in english.verbs else ():
+            normal.setdefault(form, lemma)
+    return normal
 
 
 def _conjugate(

@@ -94,7 +94,7 @@ def label_styles(
 
 
 def _describe(words: list[str], english: English | None, language: str) -> _Words:
-    stops = stop_words(language)
+    stops = stop_words(language) - {"d", "m"}  # listed as ends of contractions, but "vitamin D"
     stop = np.array([word in stops for word in words], np.bool_)
     verbs = english.verbs if english else {}
     return _Words(

@@ -118,5 +118,5 @@ def _fold(forms: str, accents: bool) -> str:
     if forms.isascii():
         return forms.lower()
     forms = _APOSTROPHE.sub("'", _INVISIBLE.sub("", forms))
-    forms = unicodedata.normalize("NFKC", forms).casefold()
+    forms = unicodedata.normalize("NFKC", forms).casefold().replace("œ", "oe")
     return forms if accents else without_accents(forms)
