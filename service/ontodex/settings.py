@@ -112,8 +112,9 @@ class VectorSettings(MatchSettings):
         default=None,
         ge=0,
         le=1,
-        description="The weight of concepts against plain words. Default: low for a general "
-        "ontology such as WordNet, high for a domain ontology.",
+        description="The weight of concepts against plain words. Default: learnt from the "
+        "documents for WordNet, moderate for a large thesaurus, and high for a small ontology, "
+        "which then leaves unplaced the documents that it does not touch.",
     )
     depth: int | None = Field(
         default=None, ge=0, description="The most steps of expansion. Default: all."
@@ -158,6 +159,29 @@ class ClusterSettings(VectorSettings):
         ge=0,
         description="With `agglomerative`, stop merging above this dissimilarity.",
     )
+    split: Literal["best", "largest"] = Field(
+        default="best",
+        description="How `bisecting` goes on. `best` makes the split that gains most, and merges "
+        "back from too many clusters. `largest` splits the largest cluster from one random start.",
+    )
+    topical: bool = Field(
+        default=True, description="Weight terms by how well they mark a topic in these documents."
+    )
+    dimensions: int | None = Field(
+        default=None,
+        ge=0,
+        le=1_000,
+        description="Cluster in a space of this rank, or with 0 on the terms themselves. "
+        "Default: to suit k.",
+    )
+    refine: bool = Field(
+        default=True,
+        description="End by moving documents to the clusters whose terms explain them best. Off "
+        "by default where a linkage or a threshold is given.",
+    )
+    blend: float = Field(
+        default=0.5, ge=0, le=1, description="The weight of the caller's `vectors` against terms."
+    )
     seed: int = Field(
         default=0, ge=0, lt=2**32, description="Equal input and seed give an equal result."
     )
@@ -195,7 +219,7 @@ class ClusterSettings(VectorSettings):
             if value is not None or name not in fields or fields[name].default is None
         }
         merges = "linkage" in given or given.get("threshold") is not None
-        implied = {"method": "agglomerative"} if merges else {}
+        implied = {"method": "agglomerative", "refine": False} if merges else {}
         return implied | PRESETS.get(str(given.get("preset")), {}) | given
 
     @model_validator(mode="after")
@@ -216,6 +240,10 @@ _PAPERS = {
     "idf": "plain",
     "title_weight": 1.0,
     "fold": False,
+    "split": "largest",
+    "topical": False,
+    "dimensions": 0,
+    "refine": False,
 }
 PRESETS: dict[str, dict[str, Any]] = {
     "hotho": _PAPERS

@@ -26,6 +26,7 @@ def agglomerate(
     linkage: Linkage = "average",
     k: int | None = None,
     threshold: float | None = None,
+    weights: Doubles | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Partition:
     """Merge the two nearest clusters until `k` remain or the next merge is above `threshold`.
@@ -35,6 +36,7 @@ def agglomerate(
     be fewer than `k`. With neither limit there is one cluster. The dendrogram is always whole.
     Rows of zeros count as equal to each other and at right angles to all the rest.
 
+    `weights` makes a row count as that many documents.
     `progress` receives the share done, on the caller's thread, and may raise to cancel.
     """
     if linkage not in LINKAGES:
@@ -51,11 +53,11 @@ def agglomerate(
             f"these are {count:,}. Use the bisecting method, or cluster a subset."
         )
     report = progress or (lambda share: None)
-    sizes = np.bincount(place).astype(np.float64)
+    sizes = np.bincount(place, weights).astype(np.float64)
     # The pair (i, j), i < j, is at starts[i] + j.
     starts = np.cumsum(np.arange(count, 0, -1) - 1) - count
     # Ward's criterion alone depends on how many copies a row stands for.
-    ward_sizes = sizes if linkage == "ward" and count < len(place) else None
+    ward_sizes = sizes if linkage == "ward" and (sizes != 1).any() else None
     with serial_blas():
         matrix = _dissimilarities(rows, starts, ward_sizes, report)
     pairs = np.empty((max(count - 1, 0), 2), np.int32)

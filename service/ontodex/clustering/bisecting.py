@@ -4,35 +4,34 @@ import heapq
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontodex.clustering.similarity import distinct_rows
 from ontodex.clustering.tree import Partition, Tree
 from ontodex.compute import Bytes, Doubles, Floats, Ints, kernel
+from ontodex.vectors.reduction import csr_parts
 
 _MOST_PASSES = 50
 _NEITHER = 2
 
 
 def bisect(
-    vectors: csr_array, *, k: int, seed: int, progress: Callable[[float], None]
+    vectors: csr_array, copies: Doubles, *, k: int, seed: int, progress: Callable[[float], None]
 ) -> Partition:
-    """Split the largest cluster in two until there are `k`, or none has two distinct rows.
+    """Split the largest cluster in two until there are `k`, or none has two rows.
 
-    `vectors` is documents x terms, with unit rows. Equal input and seed give an equal result.
+    `vectors` is documents x terms, with distinct unit rows, each of which stands for `copies`
+    documents. Equal input and seed give an equal result.
     A node's height is the mean dissimilarity of documents to their centroids before its split.
     """
-    rows, place = distinct_rows(vectors)
-    assert isinstance(rows, csr_array)
-    copies = np.bincount(place).astype(np.float64)
-    arrays = rows.indptr.astype(np.int32), rows.indices.astype(np.int32), rows.data, copies
-    sums = np.zeros((rows.shape[1], 2), np.float32)
+    arrays, total = (*csr_parts(vectors), copies), int(copies.sum())
+    sums = np.zeros((vectors.shape[1], 2), np.float32)
     random = np.random.default_rng(seed)
     members = [np.arange(len(copies), dtype=np.int32)]
-    waiting = [(-len(place), 0)] if len(copies) > 1 else []
+    waiting = [(-total, 0)] if len(copies) > 1 else []
     parents: list[int] = []
     gains: list[float] = []
-    spread = len(place) - float(np.linalg.norm(rows.T @ copies))
+    spread = total - float(np.linalg.norm(vectors.T @ copies.astype(np.float32)))
     while waiting and len(parents) + 1 < k:
         node = heapq.heappop(waiting)[1]
         shuffled = random.permutation(members[node])
@@ -51,15 +50,15 @@ def bisect(
     labels = np.empty(len(copies), np.int32)
     for leaf in leaves:
         labels[members[leaf]] = number[leaf]
-    heights = np.maximum(spread - np.cumsum([0, *gains])[:-1], 0) / len(place)
+    heights = np.maximum(spread - np.cumsum([0, *gains])[:-1], 0) / total
     tree = Tree(len(leaves), number[1:].reshape(-1, 2)[::-1].copy(), heights[::-1].copy())
-    return Partition(labels[place], tree)
+    return Partition(labels, tree)
 
 
 @kernel
 def _two_means(
     starts: Ints,
-    terms: Ints,
+    terms: NDArray[np.uint32],
     values: Floats,
     copies: Doubles,
     rows: Ints,

@@ -1,34 +1,66 @@
 """The back ends. Adding one is a new module, a row here and a name in `settings.Method`."""
 
 from collections.abc import Callable
-from math import sqrt
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from ontodex.clustering.agglomerative import agglomerate
 from ontodex.clustering.bisecting import bisect
-from ontodex.clustering.tree import Partition
-from ontodex.settings import ClusterSettings, Method
+from ontodex.clustering.kmeans import tree_over
+from ontodex.clustering.points import Points
+from ontodex.clustering.refinement import refine
+from ontodex.clustering.search import search
+from ontodex.clustering.similarity import Vectors
+from ontodex.clustering.tree import Partition, graft, renumber
+from ontodex.compute import Ints
+from ontodex.settings import Method
 
 Report = Callable[[float], None]
 
 
-def _k(vectors: csr_array, settings: ClusterSettings) -> int:
-    return settings.k or max(2, round(sqrt(vectors.shape[0] / 2)))
+def _bisecting(points: Points, k: int | None, report: Report) -> Partition:
+    assert k is not None
+    settings, vectors = points.settings, points.vectors(k)
+    if settings.split == "largest":
+        copies = np.bincount(points.place).astype(np.float64)
+        found = bisect(csr_array(vectors), copies, k=k, seed=settings.seed, progress=report)
+        if not settings.refine:
+            return Partition(found.labels[points.place], found.tree)
+        labels = found.labels
+    else:
+        labels = search(vectors, k=k, seed=settings.seed, progress=report)
+    return _finished(points, vectors, labels, report)
 
 
-def _bisecting(vectors: csr_array, settings: ClusterSettings, report: Report) -> Partition:
-    return bisect(vectors, k=_k(vectors, settings), seed=settings.seed, progress=report)
-
-
-def _agglomerative(vectors: csr_array, settings: ClusterSettings, report: Report) -> Partition:
-    k = _k(vectors, settings) if settings.threshold is None else None
-    return agglomerate(
-        vectors, linkage=settings.linkage, k=k, threshold=settings.threshold, progress=report
+def _agglomerative(points: Points, k: int | None, report: Report) -> Partition:
+    settings, vectors = points.settings, points.vectors(k)
+    documents, linkage = vectors[points.place], settings.linkage
+    found = agglomerate(
+        documents, linkage=linkage, k=k, threshold=settings.threshold, progress=report
     )
+    if not settings.refine or k is None:
+        return found
+    labels = np.empty(len(points), np.int32)
+    labels[points.place] = found.labels
+    found = _finished(points, vectors, labels, report)
+    # Documents have moved, so the dendrogram is made again within each cluster.
+    order = np.argsort(found.labels, kind="stable")
+    members = np.split(order, np.bincount(found.labels).cumsum()[:-1])
+    branches = [agglomerate(documents[rows], linkage=linkage).dendrogram for rows in members]
+    dendrogram = graft(found.tree, [branch for branch in branches if branch])
+    return Partition(found.labels, found.tree, renumber(dendrogram, order))
 
 
-METHODS: dict[Method, Callable[[csr_array, ClusterSettings, Report], Partition]] = {
+def _finished(points: Points, vectors: Vectors, labels: Ints, report: Report) -> Partition:
+    """From a label for each row of `points` to one for each document, with a tree that fits."""
+    if points.settings.refine:
+        labels = refine(points.terms, vectors, labels, trust=points.trust, tick=lambda: report(1))
+    return Partition(labels[points.place], tree_over(vectors, labels))
+
+
+# Each takes at least `k` points. `k` is None where a threshold decides.
+METHODS: dict[Method, Callable[[Points, int | None, Report], Partition]] = {
     "bisecting": _bisecting,
     "agglomerative": _agglomerative,
 }

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontodex.compute import Floats, Ints, Longs, kernel
+from ontodex.compute import Bits, Floats, Ints, Longs, kernel
 from ontodex.errors import InvalidInput
+from ontodex.vectors.reduction import csr_parts
 
 Vectors: TypeAlias = "csr_array[np.float32] | Floats"
 _Unsigned = NDArray[np.uint32]  # as indices, they spare a kernel the test for negative ones
@@ -20,24 +21,38 @@ _DENSE_SHARE = 0.125
 
 def distinct_rows(vectors: Vectors) -> tuple[Vectors, Ints]:
     """The different rows as float32, in order of first use, and each row's place among them."""
-    rows: Vectors
-    if isinstance(vectors, np.ndarray):
-        values = rows = vectors.astype(np.float32) + np.float32(0)  # The sum turns -0.0 into 0.0.
-        keys = (row.tobytes() for row in values)
-    else:
-        rows = csr_array(vectors).astype(np.float32)
-        rows.sum_duplicates()
-        rows.eliminate_zeros()
-        values, terms = rows.data, rows.indices
-        spans = map(slice, rows.indptr[:-1].tolist(), rows.indptr[1:].tolist())
-        keys = (terms[span].tobytes() + values[span].tobytes() for span in spans)
+    rows = vectors.astype(np.float32, copy=False)
+    first, place = distinct_keys(row_keys(rows))
+    return rows if len(first) == len(place) else rows[first], place
+
+
+def row_keys(vectors: Vectors) -> Bits:
+    """A 64-bit hash of each row. Rows that are equal but for their last bits nearly always agree."""
+    starts, terms, values = csr_parts(csr_array(vectors))
     if not np.isfinite(values).all():
         raise InvalidInput("The vectors hold NaN or infinite values. Remove those rows.")
-    seen: dict[bytes, int] = {}
-    place = np.array([seen.setdefault(key, len(seen)) for key in keys], np.int32)
-    if len(seen) < len(place):
-        rows = rows[np.unique(place, return_index=True)[1]]
-    return rows, place
+    keys = np.zeros(len(starts) - 1, np.uint64)
+    _hash_rows(starts, terms, values.view(np.uint32), keys)
+    return keys
+
+
+def distinct_keys(keys: Bits) -> tuple[Longs, Ints]:
+    """Where each different key first occurs, in order, and each key's place among those."""
+    _, first, place = np.unique(keys, return_index=True, return_inverse=True)
+    return np.sort(first), np.argsort(np.argsort(first)).astype(np.int32)[place]
+
+
+@kernel
+def _hash_rows(starts: Ints, terms: _Unsigned, bits: _Unsigned, keys: Bits) -> None:
+    """Sums SplitMix64's finaliser over the entries, so that their order does not matter."""
+    for row in range(len(keys)):
+        key = np.uint64(0)
+        for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            mixed = np.uint64(terms[at]) << np.uint64(32) | np.uint64((bits[at] + 8) >> 4)
+            mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+            mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+            key += (mixed ^ mixed >> np.uint64(31)) * np.uint64(bits[at] & 0x7FFFFFFF != 0)
+        keys[row] = key
 
 
 class Cosines:

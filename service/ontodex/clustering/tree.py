@@ -1,10 +1,11 @@
 """What every back end returns: a cluster for each document, and the tree above the clusters."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ontodex.compute import Doubles, Ints
+from ontodex.compute import Doubles, Ints, Longs
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,43 @@ def cut(tree: Tree, *, k: int | None = None, height: float | None = None) -> Par
     number[tops[np.argsort(first_leaf)]] = np.arange(len(tops))
     above = Tree(len(tops), number[tree.children[made:allowed]], tree.heights[made:allowed])
     return Partition(number[root[: tree.leaves]], above)
+
+
+def forest(leaves: int) -> Tree:
+    """Leaves that nothing joins."""
+    return Tree(leaves, np.empty((0, 2), np.int32), np.empty(0))
+
+
+def renumber(tree: Tree, number: Ints | Longs) -> Tree:
+    """The same tree, with leaf `i` as leaf `number[i]`."""
+    nodes = np.arange(tree.leaves + len(tree.children), dtype=np.int32)
+    nodes[: tree.leaves] = number
+    return Tree(tree.leaves, nodes[tree.children], tree.heights)
+
+
+def graft(tree: Tree, branches: Sequence[Tree]) -> Tree:
+    """Put a whole tree in place of each leaf. The new leaves are numbered branch by branch.
+
+    Every merge of a branch comes before those of `tree`, so cutting gives back its leaves. Where
+    that needs it, the branches' heights are scaled down.
+    """
+    leaves = sum(branch.leaves for branch in branches)
+    heights = np.concatenate([np.empty(0), *(branch.heights for branch in branches)])
+    order = np.argsort(heights, kind="stable")
+    merge_nodes = leaves + np.argsort(order)
+    children, tops, leaf, merge = [tree.children[:0]], [], 0, 0
+    for branch in branches:
+        own = merge_nodes[merge : merge + len(branch.heights)]
+        nodes = np.concatenate([np.arange(leaf, leaf + branch.leaves), own])
+        children.append(nodes[branch.children])
+        tops.append(nodes[-1])
+        leaf, merge = leaf + branch.leaves, merge + len(own)
+    above = np.concatenate([tops, leaves + merge + np.arange(len(tree.heights))])
+    ceiling = tree.heights.min(initial=np.inf)
+    if heights.max(initial=0) > ceiling:
+        heights = heights / heights.max() * ceiling
+    joined = np.concatenate([np.concatenate(children)[order], above[tree.children]])
+    return Tree(leaves, joined.astype(np.int32), np.concatenate([heights[order], tree.heights]))
 
 
 def leaves_under(tree: Tree, node: int) -> Ints:

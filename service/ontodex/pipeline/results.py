@@ -102,6 +102,18 @@ class Clustering:
         analysis = self.model.ontology.analyser(self.settings)(as_texts(texts))
         return self.model.place(analysis).clusters[:, 0]
 
+    def cut(self, k: int) -> "Clustering":
+        """The same texts in `k` clusters that nest with these, without starting again."""
+        from ontodex.pipeline.recut import cut  # which builds on this module
+
+        return cut(self, k)
+
+    def split(self, cluster: int, k: int = 2) -> "Clustering":
+        """The same clusters, with one of them split into `k`."""
+        from ontodex.pipeline.recut import split
+
+        return split(self, cluster, k)
+
     def lattice_of(
         self,
         clusters: Sequence[int] | None = None,

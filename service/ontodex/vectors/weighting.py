@@ -1,20 +1,26 @@
 """Turns counts of concepts and words into unit tf-idf vectors, with expansion between."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from ontodex.compute import Doubles, Floats, Ints, chunks, in_parallel, kernel, lazy
 from ontodex.ontology.closure import Reach
 from ontodex.settings import VectorSettings
 from ontodex.vectors.analysis import Analysis
+from ontodex.vectors.reduction import csr_parts
 
+LEADING = 0.5  # from this focus up, concepts lead and words follow
+_BROAD = 1000  # concepts; a thesaurus of this size matches too many everyday words to lead alone
 _CHUNK_ROWS = 2048
 # Keeps texts whose only term is in every text from having no vector at all.
 _LEAST_IDF = 1e-4
+Q = dict(lex=(0.15, 0.6), broad=(0.3, 0.8), dom=(0.85, 0.8))
 
 
 @dataclass(frozen=True)
@@ -35,30 +41,48 @@ class Space:
     def stem_columns(self) -> dict[str, int]:
         return {name: len(self.concepts) + at for at, name in enumerate(self.stems)}
 
+    def needs_concept(self, settings: VectorSettings) -> bool:
+        """Whether a text that matches no concept has no vector."""
+        return self.focus == 1 or (settings.focus is None and self.focus >= LEADING)
 
-class Weighted(NamedTuple):
+
+class Expansion(NamedTuple):
+    used: Ints  # the concepts that were matched
+    steps: csr_array  # a row for each: its weight in itself and in each ancestor
+
+
+class Block(NamedTuple):
+    """The concepts or the words of some texts."""
+
+    counts: csr_array  # damped, if the settings say so
+    column_of: Ints  # each term's column in the space, or -1
+    share: float  # of a row's squared length; 0 leaves that to the weights
+
+
+@dataclass(frozen=True)
+class Weighted:
     """Each matrix has a row per text. A text with no term has a row of zeros."""
 
     space: Space
     vectors: csr_array  # by column of `space`, with unit rows
     matched: csr_array  # counts of direct matches, by concept
     word_counts: csr_array  # by stem of the analysis; empty where `space` has no stems
+    expansion: Expansion
+    blocks: tuple[Block, Block]  # concepts and words, as `vectors` joins them
 
 
 def fit_vectors(
     analysis: Analysis, reach: Reach, settings: VectorSettings, *, lexical: bool
 ) -> Weighted:
     """Learn a space from the analysed texts, and place them in it."""
-    focus = settings.focus if settings.focus is not None else 0.15 if lexical else 0.85
-    focus = focus if reach.distances.shape[0] else 0.0
-    decay = settings.decay if settings.decay is not None else 0.6 if lexical else 0.8
     matched = analysis.concept_counts(settings.title_weight)
+    focus, decay = _focus_and_decay(matched, settings, lexical)
     words = _word_counts(analysis, settings, focus)
     uses = np.bincount(analysis.matches.concept, minlength=matched.shape[1])
     rare = np.flatnonzero((uses > 0) & (uses < settings.min_count)).astype(np.int32)
-    expanded = _expand(matched, reach, settings.depth, decay, rare, focus)
+    expansion, expanded = _expand(matched, reach, settings.depth, decay, rare, focus)
 
-    concept_df, stem_df = _document_frequencies(expanded), _document_frequencies(words)
+    concept_df, stem_df = in_parallel(document_frequencies, [expanded, words])
     if settings.min_count > 1 and focus < 1:
         stem_df[analysis.stem_counts().sum(axis=0) < settings.min_count] = 0
     concepts, stems = np.flatnonzero(concept_df), np.flatnonzero(stem_df)
@@ -67,7 +91,8 @@ def fit_vectors(
     space = Space(concepts.astype(np.int32), names, idf, rare, focus, decay)
     stem_column = np.full(words.shape[1], -1, np.int32)
     stem_column[stems] = np.arange(len(concepts), len(space))
-    return Weighted(space, _weigh(space, expanded, words, stem_column, settings), matched, words)
+    vectors, blocks = _weigh(space, expanded, words, stem_column, settings)
+    return Weighted(space, vectors, matched, words, expansion, blocks)
 
 
 def place_vectors(
@@ -76,10 +101,51 @@ def place_vectors(
     """Place texts in a space that was learnt before. Terms that it lacks are dropped."""
     matched = analysis.concept_counts(settings.title_weight)
     words = _word_counts(analysis, settings, space.focus)
-    expanded = _expand(matched, reach, settings.depth, space.decay, space.rare, space.focus)
+    expansion, expanded = _expand(
+        matched, reach, settings.depth, space.decay, space.rare, space.focus
+    )
     names = analysis.stems.names if words.shape[1] else []
     stem_column = np.fromiter(map(space.stem_columns.get, names, repeat(-1)), np.int32, len(names))
-    return Weighted(space, _weigh(space, expanded, words, stem_column, settings), matched, words)
+    vectors, blocks = _weigh(space, expanded, words, stem_column, settings)
+    return Weighted(space, vectors, matched, words, expansion, blocks)
+
+
+def document_frequencies(counts: csr_array) -> Doubles:
+    return np.bincount(counts.indices, minlength=counts.shape[1]).astype(np.float64)
+
+
+def join(
+    blocks: Sequence[Block], weights: Floats | Doubles, *, first_needed: bool = False
+) -> csr_array:
+    """Unit rows of counts times `weights`, which has one for each column of the result.
+
+    With `first_needed`, a row that has nothing in the first block is empty.
+    """
+    # Column -1 takes the weight of zero that is appended.
+    padded = np.append(weights, 0).astype(np.float32)
+    parts = tuple(
+        (*csr_parts(counts), column_of, padded[column_of], float(share))
+        for counts, column_of, share in blocks
+    )
+    size = sum(block.counts.nnz for block in blocks)
+    starts = np.zeros(blocks[0].counts.shape[0] + 1, np.int32)
+    columns, values = np.empty(size, np.int32), np.empty(size, np.float32)
+    _join_blocks(parts, first_needed, starts, columns, values)
+    return csr_array(
+        (values[: starts[-1]], columns[: starts[-1]], starts), (len(starts) - 1, len(weights))
+    )
+
+
+def _focus_and_decay(
+    matched: csr_array, settings: VectorSettings, lexical: bool
+) -> tuple[float, float]:
+    concepts = matched.shape[1]
+    focus, decay = Q["lex"] if lexical else Q["broad"] if concepts >= _BROAD else Q["dom"]
+    if settings.focus is not None and concepts:
+        focus = settings.focus
+    elif not matched.nnz:
+        focus = 0.0
+    return focus, decay if settings.decay is None else settings.decay
 
 
 def _word_counts(analysis: Analysis, settings: VectorSettings, focus: float) -> csr_array:
@@ -90,12 +156,12 @@ def _word_counts(analysis: Analysis, settings: VectorSettings, focus: float) -> 
 
 def _expand(
     matched: csr_array, reach: Reach, depth: int | None, decay: float, rare: Ints, focus: float
-) -> csr_array:
+) -> tuple[Expansion, csr_array]:
     """Add each match's count to its ancestors'."""
     if focus == 0:
-        return matched[:, :0]
+        return Expansion(rare[:0], matched[:0, :0]), matched[:, :0]
     # Only the rows of the concepts that were matched, so that one short text costs little.
-    used = np.flatnonzero(np.bincount(matched.indices, minlength=matched.shape[1])).astype(np.int32)
+    used = np.flatnonzero(document_frequencies(matched)).astype(np.int32)
     distances, steps = reach.distances[used], reach.weights[used]
     steps.data *= np.float32(decay) ** distances.data
     if depth is not None:
@@ -107,11 +173,8 @@ def _expand(
     )
     direct = matched[:, used]
     rows = chunks(matched.shape[0], _CHUNK_ROWS) or [slice(0, 0)]
-    return csr_array(vstack(in_parallel(lambda part: direct[part] @ steps, rows), format="csr"))
-
-
-def _document_frequencies(counts: csr_array) -> Doubles:
-    return np.bincount(counts.indices, minlength=counts.shape[1]).astype(np.float64)
+    parts = in_parallel(lambda part: direct[part] @ steps, rows)
+    return Expansion(used, steps), csr_array(vstack(parts, format="csr"))
 
 
 def _idf(frequencies: Doubles, texts: int, settings: VectorSettings) -> Floats:
@@ -122,57 +185,49 @@ def _idf(frequencies: Doubles, texts: int, settings: VectorSettings) -> Floats:
 
 def _weigh(
     space: Space, expanded: csr_array, words: csr_array, stem_column: Ints, settings: VectorSettings
-) -> csr_array:
+) -> tuple[csr_array, tuple[Block, Block]]:
     concept_column = np.full(expanded.shape[1], -1, np.int32)
     concept_column[space.concepts] = np.arange(len(space.concepts))
-    blocks = tuple(
-        (
-            counts.indptr.astype(np.int32, copy=False),
-            counts.indices.astype(np.int32, copy=False),
-            np.log1p(counts.data) if settings.tf == "log" else counts.data,
-            column,
-            float(share),
+    if settings.tf == "log":
+        expanded, words = (
+            csr_array((np.log1p(counts.data), counts.indices, counts.indptr), counts.shape)
+            for counts in (expanded, words)
         )
-        for counts, column, share in (
-            (expanded, concept_column, space.focus),
-            (words, stem_column, 1 - space.focus),
-        )
+    blocks = (
+        Block(expanded, concept_column, space.focus),
+        Block(words, stem_column, 1 - space.focus),
     )
-    size = expanded.nnz + words.nnz
-    starts = np.zeros(expanded.shape[0] + 1, np.int32)
-    columns, values = np.empty(size, np.int32), np.empty(size, np.float32)
-    _join_blocks(blocks, space.idf, starts, columns, values)
-    return csr_array(
-        (values[: starts[-1]], columns[: starts[-1]], starts), (len(starts) - 1, len(space))
-    )
+    return join(blocks, space.idf, first_needed=space.needs_concept(settings)), blocks
 
 
 @kernel
 def _join_blocks(
-    blocks: tuple[tuple[Ints, Ints, Floats, Ints, float], ...],
-    idf: Floats,
+    blocks: tuple[tuple[Ints, NDArray[np.uint32], Floats, Ints, Floats, float], ...],
+    first_needed: bool,
     starts: Ints,
     columns: Ints,
     values: Floats,
 ) -> None:
     """Give each block its share of the row's squared length. An empty block's share is spread."""
-    filled = 0
+    filled = np.uint64(0)
     for row in range(len(starts) - 1):
-        total = 0.0
-        for block_starts, terms, counts, column_of, share in blocks:
+        total, row_first = 0.0, filled
+        for block_starts, terms, counts, column_of, weight_of, share in blocks:
             first, squares = filled, 0.0
-            for at in range(block_starts[row], block_starts[row + 1]):
-                column = column_of[terms[at]]
-                if column >= 0:
-                    columns[filled], values[filled] = column, counts[at] * idf[column]
-                    squares += np.float64(values[filled]) ** 2
-                    filled += 1
+            for at in range(np.uint64(block_starts[row]), np.uint64(block_starts[row + 1])):
+                value = counts[at] * weight_of[terms[at]]
+                columns[filled], values[filled] = column_of[terms[at]], value
+                squares += np.float64(value) ** 2
+                filled += np.uint64(value > 0)
+            if filled == first and first_needed:
+                break
             if filled > first:
-                total += share
-                scale = np.sqrt(share / squares)
+                total += share if share else squares
+                scale = np.float32(np.sqrt(share / squares) if share else 1.0)
                 for at in range(first, filled):
                     values[at] *= scale
-        if 0 < total < 1:
-            for at in range(starts[row], filled):
-                values[at] /= np.sqrt(total)
+        if total > 0 and total != 1:
+            scale = np.float32(1 / np.sqrt(total))
+            for at in range(row_first, filled):
+                values[at] *= scale
         starts[row + 1] = filled

@@ -1,0 +1,73 @@
+"""Documents as a back end sees them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from ontodex.clustering.similarity import Vectors, distinct_keys, row_keys
+from ontodex.compute import Floats, Ints, lazy
+from ontodex.settings import ClusterSettings
+from ontodex.vectors.reduction import reduce, unit_rows
+
+D = dict(m=4, lo=40, hi=104, ps=3)
+
+
+@dataclass(frozen=True)
+class Points:
+    """Equal documents share a row, so nothing can part them."""
+
+    terms: csr_array  # unit rows
+    given: Floats | None  # the caller's embeddings, with unit rows
+    place: Ints  # each document's row
+    settings: ClusterSettings
+
+    @classmethod
+    def of(cls, terms: csr_array, given: Floats | None, settings: ClusterSettings) -> "Points":
+        """From a row for each document."""
+        given = given if settings.blend else None
+        keys = (
+            row_keys(terms) if given is None else row_keys(terms) * np.uint64(3) + row_keys(given)
+        )
+        first, place = distinct_keys(keys)
+        if len(first) < len(place):
+            terms, given = terms[first], None if given is None else given[first]
+        return cls(terms, given, place, settings)
+
+    def __len__(self) -> int:
+        return int(self.terms.shape[0])
+
+    @property
+    def trust(self) -> float:
+        """The weight of the terms."""
+        return 1.0 if self.given is None else 1 - self.settings.blend
+
+    @lazy
+    def latent(self) -> Floats:
+        rank = self.settings.dimensions or _rank(self.settings.k)
+        return reduce(self.terms, rank, seed=self.settings.seed, passes=D["ps"])
+
+    def dense(self, k: int | None) -> Floats:
+        """Unit rows in a space of low rank that suits `k` clusters."""
+        rows = unit_rows(self.latent[:, : self.settings.dimensions or _rank(k)])
+        if self.given is None:
+            return rows
+        return unit_rows(np.hstack([rows * self.trust**0.5, self.given * (1 - self.trust) ** 0.5]))
+
+    def vectors(self, k: int | None) -> Vectors:
+        """Unit rows in the space that the settings ask for."""
+        if self.settings.dimensions != 0:
+            return self.dense(k)
+        return (
+            self.terms if self.given is None else blend(self.terms, self.given, self.settings.blend)
+        )
+
+
+def blend(terms: csr_array, given: Floats, share: float) -> csr_array:
+    """Unit rows side by side, so that `given` has `share` of each cosine."""
+    parts = terms * (1 - share) ** 0.5, csr_array(given * share**0.5)
+    return csr_array(hstack(parts, format="csr", dtype=np.float32))
+
+
+def _rank(k: int | None) -> int:
+    return D["hi"] if k is None else int(np.clip(D["m"] * k, D["lo"], D["hi"]))

@@ -1,0 +1,108 @@
+"""Moves each document to the cluster whose terms explain it best.
+
+A low-rank space finds the topics but blurs the rare terms that settle single documents. Here each
+cluster is a smoothed distribution over terms, and a document is judged against its own cluster
+with itself left out, or its rare terms would hold it wherever it started.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ontodex.clustering.kmeans import CHUNK_ROWS, SETTLED, keep_all, sums_of
+from ontodex.clustering.similarity import Vectors
+from ontodex.compute import Floats, Ints, chunks, in_parallel, kernel
+from ontodex.vectors.reduction import csr_parts, multiply, unit_rows
+
+_MOST_CELLS = 1 << 26  # terms x clusters; past it, the clusters stay as they are
+R = dict(it=8, sm=0.3, mix=1.5, ln=0.5, u=0.5)
+
+
+def refine(
+    terms: csr_array, points: Vectors, labels: Ints, *, trust: float, tick: Callable[[], None]
+) -> Ints:
+    """`terms` and `points` have a row for each document. No cluster becomes empty.
+
+    A document's score is `trust` times its mean log-likelihood, plus its cosine among `points`.
+    """
+    k = int(labels.max()) + 1
+    if k == 1 or not 0 < k * terms.shape[1] <= _MOST_CELLS:
+        return labels
+    sizes = np.diff(terms.indptr)
+    totals = np.maximum(terms.sum(axis=1), np.float32(1e-20))
+    # A long document says more than a short one, but not in proportion.
+    mass = sizes ** R["ln"]
+    mass = (mass / max(mass.mean(), 1e-20)).astype(np.float32)
+    shares = csr_array(
+        (terms.data / np.repeat(totals, sizes), terms.indices, terms.indptr), terms.shape
+    )
+    prior = (shares.T @ mass) ** R["u"] + np.float32(1e-9)
+    prior *= R["sm"] * len(labels) / k / prior.sum()
+    arrays, parts = csr_parts(shares), chunks(len(labels), CHUNK_ROWS)
+    blocks = [shares[part] for part in parts]
+    counts = np.zeros((terms.shape[1], k), np.float32)
+    before = np.full(len(labels), -1, np.int32)
+
+    def choose(at: int) -> Ints:
+        part = parts[at]
+        rows, own = np.arange(part.stop - part.start), labels[part]
+        scores = multiply(blocks[at], logs) - np.log(masses)
+        block = blocks[at]
+        rest = np.empty_like(block.data)
+        _without_self(*csr_parts(block), mass[part], own, counts, prior, rest)
+        alone = csr_array((np.log(rest) * block.data, block.indices, block.indptr), block.shape)
+        scores[rows, own] = alone.sum(axis=1) - np.log(masses[own] - mass[part] + 1e-6)
+        scores *= (trust / R["mix"] * (sizes[part] > 0)).astype(np.float32)[:, None]
+        scores += points[part] @ centroids
+        return np.asarray(scores.argmax(axis=1), np.int32)
+
+    for _ in range(R["it"]):
+        _move(*arrays, mass, before, labels, counts)
+        logs = np.maximum(counts, 0)
+        logs += prior[:, None]
+        np.log(logs, out=logs)
+        masses = (np.bincount(labels, mass) + prior.sum()).astype(np.float32)
+        centroids = np.ascontiguousarray(unit_rows(sums_of(points, labels)).T)
+        chosen = np.concatenate(in_parallel(choose, range(len(parts))))
+        before, labels = labels, keep_all(labels, chosen)
+        tick()
+        if (labels != before).mean() <= SETTLED:
+            break
+    return labels
+
+
+@kernel
+def _move(
+    starts: Ints,
+    terms: NDArray[np.uint32],
+    shares: Floats,
+    mass: Floats,
+    before: Ints,
+    after: Ints,
+    counts: Floats,
+) -> None:
+    for row in range(len(after)):
+        if before[row] != after[row]:
+            for at in range(starts[row], starts[row + 1]):
+                counts[terms[at], after[row]] += shares[at] * mass[row]
+                if before[row] >= 0:
+                    counts[terms[at], before[row]] -= shares[at] * mass[row]
+
+
+@kernel
+def _without_self(
+    starts: Ints,
+    terms: NDArray[np.uint32],
+    shares: Floats,
+    mass: Floats,
+    labels: Ints,
+    counts: Floats,
+    prior: Floats,
+    rest: Floats,
+) -> None:
+    for row in range(len(labels)):
+        for at in range(starts[row], starts[row + 1]):
+            others = counts[terms[at], labels[row]] - shares[at] * mass[row]
+            rest[at] = max(others, np.float32(0)) + prior[terms[at]]
