@@ -7,11 +7,36 @@ import pytest
 import ontodex
 from text.small_ontologies import concepts, load, name, names, spans
 
-OTHERS = (
-    "bridge,cattle,copper,drainage,fishery,forest,harbour,insect,irrigation,kidney,lake,language,"
-    "library,market,medicine,museum,poetry,railway,river,school,soil,theatre,timber,village,wheat,"
-    "water supply,solar energy,Kenya"
-).split(",")
+OTHERS = [
+    "bridge",
+    "cattle",
+    "copper",
+    "drainage",
+    "fishery",
+    "forest",
+    "harbour",
+    "insect",
+    "irrigation",
+    "kidney",
+    "lake",
+    "language",
+    "library",
+    "market",
+    "medicine",
+    "museum",
+    "poetry",
+    "railway",
+    "river",
+    "school",
+    "soil",
+    "theatre",
+    "timber",
+    "village",
+    "wheat",
+    "water supply",
+    "solar energy",
+    "Kenya",
+]
 SPELLINGS = {
     "plain": str,
     "capitalised": lambda label: label[0].upper() + label[1:],
