@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from thesauri import stories
 
 import ontodex
+from thesauri import stories
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
-from thesauri import stories
 
 import ontodex
+from thesauri import stories
 
 
 def members(clustering):
@@ -87,7 +87,8 @@ def test_comparing_covers_the_unchanged_documents_that_both_runs_had(news):
     news.add([{"id": "story-02", "text": "Copper."}, {"id": "new", "text": "Rice."}])
     found = first.compare(news.cluster(k=5, ontology="places"))
     assert found.documents == found.gamma.documents == sum(f.size for f in found.flows) == 88
-    assert found.gamma.exact and found.gamma.value > 0.3
+    assert found.gamma.exact
+    assert found.gamma.value > 0.3
     assert first.compare(first).gamma.value == 0
 
 

@@ -1,7 +1,7 @@
 import pytest
-from thesauri import EX, thesaurus
 
 import ontodex
+from thesauri import EX, thesaurus
 
 DRINKS = thesaurus(
     "food > beverage > coffee = java", "food > beverage > tea", "food > grain > wheat"

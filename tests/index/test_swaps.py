@@ -1,11 +1,11 @@
 import threading
 
 import pytest
-from thesauri import EX, stories, thesaurus
 
 import ontodex
 from ontodex.index.requests import CollectionSettings
 from ontodex_loaders.source import Source
+from thesauri import EX, stories, thesaurus
 
 FIRST = thesaurus("beverage > coffee = java", "beverage > tea", "grain > wheat")
 SECOND = thesaurus("beverage > coffee", "herb > tea", "grain > wheat")
@@ -59,7 +59,7 @@ def test_a_bad_upload_leaves_the_old_version(index, notes, data):
 
 def test_a_version_that_one_collection_cannot_use_changes_none(index, notes):
     index.collection("narrow", ontology="food", keep="grain")
-    with pytest.raises(ontodex.Conflict, match="'narrow'.*grain"):
+    with pytest.raises(ontodex.Conflict, match=r"'narrow'.*grain"):
         index.ontologies.put("food", thesaurus("beverage > coffee"))
     assert notes.info().ontology_version == 1
 

@@ -1,7 +1,7 @@
 """An index's ontologies: uploading, versions, rollback and deletion."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -10,11 +10,13 @@ from typing import Any
 from ontodex.compute import Progress
 from ontodex.errors import Conflict, InvalidInput, NotFound
 from ontodex.index import versions
-from ontodex.index.requests import checked_name
+from ontodex.index.previews import Preview, impact_on
+from ontodex.index.requests import check_paging, checked_name
 from ontodex.index.snapshot import Snapshot, State
 from ontodex.index.store import Database
 from ontodex.index.swaps import Overtaken, Swap, land_swap, prepare_swap
 from ontodex.index.versions import Reading, Version, VersionId
+from ontodex.ontology.changes import Changes, compare_concepts
 from ontodex.pipeline.ontology import Ontology, OntologyLike, load_ontology, ontology_from
 from ontodex.pipeline.sources import SHIPPED, shipped_sources
 from ontodex_loaders.source import Source
@@ -33,7 +35,7 @@ class OntologyEntry:
 
 
 class Catalogue:
-    """Here a string is always a name, never a path, except as the `source` of `put` and `adopt`."""
+    """Here a string is always a name, never a path, except as the `source` of an upload."""
 
     def __init__(self, state: State) -> None:
         self._state = state
@@ -83,13 +85,8 @@ class Catalogue:
 
         If anything fails, the old version stays. Files equal to the active version change nothing.
         """
-        checked_name("an ontology", name)
-        with self._state.store.reading() as database:
-            active = versions.find_active(database, name)
         progress("loading the ontology", 0.0)
-        ontology = load_ontology(source, language=language or (active and active.language))
-        if not ontology:
-            raise InvalidInput("No ontology file was given.")
+        ontology = self._read(name, source, language)
         content = versions.content_digest(ontology.sources), ontology.settings.language
         while True:
             with suppress(Overtaken):
@@ -104,6 +101,33 @@ class Catalogue:
                     if versions.add_version(database, name, ontology) != target:
                         raise Overtaken
                     return self._land(database, target, swaps)
+
+    def preview(
+        self, name: str, source: OntologyLike, *, language: str | None = None, limit: int = 50
+    ) -> Preview:
+        """What `put` would change, with up to `limit` examples of each kind. Nothing is stored."""
+        check_paging(0, limit)
+        ontology = self._read(name, source, language)
+        with self._state.store.reading() as database:
+            active, changes = versions.find_active(database, name), None
+            if active:
+                old = self._stored(database, active, ontology.settings.language)
+                changes = compare_concepts(old.concepts, ontology.concepts, limit=limit)
+            moves = self._moves(database, VersionId(name=name, version=0), ontology.sources)
+            impacts = [impact_on(*pair, limit) for pair in moves]
+        version = active.version if active else None
+        return Preview(name, version, ontology.report.as_dict(), changes, impacts)
+
+    def compare(self, name: str, old: int, new: int, *, limit: int = 50) -> Changes:
+        """The concepts that were added, removed, moved and relabelled between two versions."""
+        check_paging(0, limit)
+        self.active(name)
+        with self._state.store.reading() as database:
+            known = {one.version: one for one in versions.list_versions(database, name)}
+            if missing := {old, new} - known.keys():
+                raise NotFound(f"{name!r} has no version {min(missing)}. It has: {sorted(known)}.")
+            pair = [self._stored(database, known[at], known[new].language) for at in (old, new)]
+        return compare_concepts(pair[0].concepts, pair[1].concepts, limit=limit)
 
     def rollback(self, name: str, *, progress: Progress = no_progress) -> Version:
         """Restore the version that was active before this one, in every collection."""
@@ -176,10 +200,10 @@ class Catalogue:
         snapshots = (self._state.snapshot(database, collection) for (collection,) in rows)
         return [snapshot for snapshot in snapshots if name in snapshot.reading.names]
 
-    def _prepare(
-        self, database: Database, target: VersionId, sources: Sequence[Source], progress: Progress
-    ) -> list[Swap]:
-        swaps = []
+    def _moves(
+        self, database: Database, target: VersionId, sources: Sequence[Source]
+    ) -> Iterator[tuple[Snapshot, Snapshot]]:
+        """Each collection that uses the ontology, as it is and as it would be under `target`."""
         for before in self._users(database, target.name):
             moved = [
                 target if one.name == target.name else one for one in before.reading.ontologies
@@ -189,16 +213,33 @@ class Catalogue:
                 for one in moved
                 for file in (sources if one == target else versions.sources_of(database, one))
             ]
-            reading = Reading(ontologies=tuple(moved), settings=before.reading.settings)
+            reading = before.reading.model_copy(update={"ontologies": tuple(moved)})
             try:
                 ontology = ontology_from(tuple(dict.fromkeys(files)), reading.settings)
             except (InvalidInput, NotFound) as error:
                 raise Conflict(
                     f"The collection {before.name!r} cannot use this version: {error}"
                 ) from None
-            swaps.append(prepare_swap(before, reading, ontology, progress))
+            yield before, before.seen_through(reading, ontology)
+
+    def _prepare(
+        self, database: Database, target: VersionId, sources: Sequence[Source], progress: Progress
+    ) -> list[Swap]:
+        swaps = [prepare_swap(*pair, progress) for pair in self._moves(database, target, sources)]
         progress("storing the result", 0.95)
         return swaps
+
+    def _read(self, name: str, source: OntologyLike, language: str | None) -> Ontology:
+        with self._state.store.reading() as database:
+            active = versions.find_active(database, checked_name("an ontology", name))
+        ontology = load_ontology(source, language=language or (active and active.language))
+        if not ontology:
+            raise InvalidInput("No ontology file was given.")
+        return ontology
+
+    def _stored(self, database: Database, version: Version, language: str) -> Ontology:
+        reading = Reading.parse({"ontologies": [version.id], "settings": {"language": language}})
+        return self._state.load(database, reading)
 
     def _land(self, database: Database, target: VersionId, swaps: list[Swap]) -> Version:
         users = self._users(database, target.name)

@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from ontodex.errors import NotFound
+from ontodex.index.lineage import LINEAGE, Lineage
 from ontodex.index.snapshot import Snapshot
 from ontodex.index.versions import Reading
 from ontodex.pipeline.clusters import Cluster
@@ -39,6 +40,7 @@ class Typical:
 class ClusterInfo(Cluster):
     """`size` counts its present members, arrivals included."""
 
+    key: int  # stays the same from run to run, as `id` does not
     automatic_label: str
     typical: list[Typical]  # the members nearest to its centroid
     similar: list[int]
@@ -65,6 +67,7 @@ class ClusteringInfo(ClusteringEntry):
     quality: dict[str, float]
     k_scores: dict[int, float]
     drift: Drift
+    lineage: Lineage
     notes: list[str]
 
 
@@ -128,6 +131,8 @@ def live_model(snapshot: Snapshot, id: int) -> Model:
 def info_of(snapshot: Snapshot, id: int) -> ClusteringInfo:
     entry, model, database = entry_of(snapshot, id), snapshot.model(id).model, snapshot.database
     summary = model.summary
+    keys = dict(database.execute("SELECT cluster, key FROM clusters WHERE clustering = ?", [id]))
+    (lineage,) = database.execute("SELECT lineage FROM clusterings WHERE id = ?", [id]).fetchone()
     typical = (
         "SELECT id, title FROM memberships CROSS JOIN documents ON number = document"
         " WHERE clustering = ? AND cluster = ? ORDER BY strength DESC, document LIMIT ?"
@@ -135,6 +140,7 @@ def info_of(snapshot: Snapshot, id: int) -> ClusteringInfo:
     clusters = [
         ClusterInfo(
             **vars(cluster),
+            key=keys[cluster.id],
             automatic_label=summary.clusters[cluster.id].label,
             typical=[Typical(*row) for row in database.execute(typical, [id, cluster.id, TYPICAL])],
             similar=model.similar(cluster.id),
@@ -158,5 +164,6 @@ def info_of(snapshot: Snapshot, id: int) -> ClusteringInfo:
         quality=summary.quality,
         k_scores=summary.k_scores,
         drift=Drift(arrived, left, unassigned, fit, arrivals_fit),
+        lineage=LINEAGE.validate_json(lineage),
         notes=summary.notes,
     )

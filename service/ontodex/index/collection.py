@@ -104,7 +104,9 @@ class Collection:
                         return info_of(before)
                     ontology = state.load(database, reading)
                     ontology.analyser()  # Compiled now, so that no write waits for it.
-                    swap = before and prepare_swap(before, reading, ontology, progress)
+                    swap = before and prepare_swap(
+                        before, before.seen_through(reading, ontology), progress
+                    )
                 progress("storing the result", 0.95)
                 with state.store.writing() as database:
                     if revised(database, earlier, wanted) != reading:

@@ -86,8 +86,8 @@ class Jobs:
         if status == "done":
             return Job(id, task, created, "done", None, 1.0, orjson.loads(outcome))
         if status == "interrupted" and live:
-            status = "running" if live.stage else "queued"
-            return Job(id, task, created, status, live.stage, round(live.progress, 3))
+            doing: Status = "running" if live.stage else "queued"
+            return Job(id, task, created, doing, live.stage, round(live.progress, 3))
         return Job(id, task, created, status, error=outcome and JobError(**orjson.loads(outcome)))
 
     def cancel(self, id: str) -> Job:

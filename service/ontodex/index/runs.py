@@ -9,6 +9,7 @@ import numpy as np
 from ontodex.clustering.centroids import Memberships
 from ontodex.compute import Progress
 from ontodex.errors import Conflict
+from ontodex.index.lineage import inherit
 from ontodex.index.memberships import place_arrivals, store_memberships
 from ontodex.index.models import StoredModel, dump_model
 from ontodex.index.snapshot import Row, Snapshot
@@ -84,6 +85,7 @@ def store_run(snapshot: Snapshot, run: Run, *, publish: bool) -> int:
         " SELECT ?1, ?2, count(*) FROM memberships WHERE clustering = ?1 AND cluster = ?2",
         [(id, one.id) for one in model.summary.clusters],
     )
+    inherit(snapshot, id, snapshot.current)
     if publish and not why_unpublishable(snapshot, run.reading, run.query):
         make_current(snapshot, id)
     _prune(snapshot)
@@ -116,9 +118,8 @@ def _prune(snapshot: Snapshot) -> None:
         """
         DELETE FROM clusterings WHERE id IN (
             SELECT id FROM clusterings
-            WHERE collection = ?1 AND NOT pinned AND name IS NULL
+            WHERE collection = ?1 AND NOT pinned AND NOT relabelled AND name IS NULL
               AND id IS NOT (SELECT current FROM collections WHERE key = ?1)
-              AND NOT EXISTS (SELECT 1 FROM clusters WHERE clustering = id AND name IS NOT NULL)
             ORDER BY id DESC LIMIT -1 OFFSET ?2)
         """,
         [snapshot.key, snapshot.state.settings.keep_clusterings],

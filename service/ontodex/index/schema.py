@@ -33,7 +33,8 @@ CREATE TABLE collections (
     revision INTEGER NOT NULL,
     documents INTEGER NOT NULL,
     counted INTEGER NOT NULL,         -- how many documents there were at the statistics
-    current INTEGER REFERENCES clusterings ON DELETE SET NULL
+    current INTEGER REFERENCES clusterings ON DELETE SET NULL,
+    keys INTEGER NOT NULL             -- how many cluster keys it has given out
 ) STRICT;
 
 CREATE TABLE statistics (
@@ -68,11 +69,13 @@ CREATE TABLE clusterings (
     created TEXT NOT NULL,
     name TEXT,
     pinned INTEGER NOT NULL DEFAULT 0,
+    relabelled INTEGER NOT NULL DEFAULT 0,  -- a person named a cluster in this very clustering
     stamp INTEGER NOT NULL DEFAULT 0, -- grows when a name or a size changes
     query TEXT,                       -- the search that chose its documents, if not all
     documents INTEGER NOT NULL,
     reading TEXT NOT NULL,
-    settings TEXT NOT NULL
+    settings TEXT NOT NULL,
+    lineage TEXT NOT NULL DEFAULT '{}'
 ) STRICT;
 CREATE INDEX clusterings_by_collection ON clusterings (collection);
 
@@ -87,7 +90,8 @@ CREATE TABLE clusters (
     clustering INTEGER NOT NULL REFERENCES clusterings ON DELETE CASCADE,
     cluster INTEGER NOT NULL,
     size INTEGER NOT NULL,
-    name TEXT,                        -- the label that a person gave it
+    key INTEGER,                      -- the same in every run that has this cluster
+    name TEXT,                        -- the label that a person gave it, here or in an earlier run
     PRIMARY KEY (clustering, cluster)
 ) STRICT, WITHOUT ROWID;
 

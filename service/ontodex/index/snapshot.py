@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -127,6 +127,12 @@ class Snapshot:
     def refreshed(self) -> "Snapshot":
         """The collection after what this transaction has written."""
         return self.state.snapshot(self.database, self.name)
+
+    def seen_through(self, reading: Reading, ontology: Ontology) -> "Snapshot":
+        """The same documents under an ontology that need not be in the store yet."""
+        other = replace(self, reading=reading)
+        vars(other)["ontology"] = ontology
+        return other
 
     def rows(self, where: str = "1", parameters: Sequence[object] = ()) -> Iterator[Row]:
         """`where` is an SQL condition, which may end with an order and a limit."""

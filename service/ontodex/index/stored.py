@@ -164,6 +164,8 @@ class StoredClustering:
                     raise InvalidInput(f"A label may have up to {_LONGEST_LABEL} characters.")
                 query = "UPDATE clusters SET name = ? WHERE clustering = ? AND cluster = ?"
                 database.execute(query, [(label or "").strip() or None, id, cluster])
+            if any(wanted.labels.values()):
+                database.execute("UPDATE clusterings SET relabelled = 1 WHERE id = ?", [id])
             if wanted.publish:
                 reading = clusterings.reading_of(snapshot, id)
                 if reason := why_unpublishable(snapshot, reading, entry.query):

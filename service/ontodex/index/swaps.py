@@ -4,7 +4,7 @@ The work is done aside, from a snapshot, and lands in one transaction: a reader 
 view or all of the new one.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ontodex.compute import Progress
 from ontodex.index.runs import Run, make_current, rerun, store_run
@@ -12,7 +12,6 @@ from ontodex.index.snapshot import Snapshot, State
 from ontodex.index.statistics import Counted, begin_generation, count_concepts
 from ontodex.index.store import Database, now
 from ontodex.index.versions import Reading, prune_versions
-from ontodex.pipeline.ontology import Ontology
 
 
 class Overtaken(Exception):
@@ -28,14 +27,10 @@ class Swap:
     run: Run | None
 
 
-def prepare_swap(
-    before: Snapshot, reading: Reading, ontology: Ontology, progress: Progress
-) -> Swap:
-    after = replace(before, reading=reading)
-    vars(after)["ontology"] = ontology  # A new version is not in the store yet.
+def prepare_swap(before: Snapshot, after: Snapshot, progress: Progress) -> Swap:
     progress(f"re-indexing {before.name}", 0.0)
-    counted = count_concepts(after)
-    return Swap(before.name, _basis(before), reading, counted, rerun(before, after, progress))
+    counted, run = count_concepts(after), rerun(before, after, progress)
+    return Swap(before.name, _basis(before), after.reading, counted, run)
 
 
 def land_swap(state: State, database: Database, swap: Swap) -> None:
@@ -45,7 +40,7 @@ def land_swap(state: State, database: Database, swap: Swap) -> None:
     query = "UPDATE collections SET reading = ? WHERE key = ?"
     database.execute(query, [swap.reading.model_dump_json(), found.key])
     snapshot = begin_generation(state.revise(database, swap.collection), swap.counted)
-    make_current(snapshot, None)
+    make_current(snapshot, None)  # The snapshot still knows it, for the rerun's lineage.
     if swap.run is not None:
         store_run(snapshot, swap.run, publish=True)
     prune_versions(database)
@@ -53,7 +48,7 @@ def land_swap(state: State, database: Database, swap: Swap) -> None:
 
 def create_collection(state: State, database: Database, name: str, reading: Reading) -> Snapshot:
     database.execute(
-        "INSERT INTO collections VALUES (NULL, ?, ?, ?, '', 0, 0, 0, NULL)",
+        "INSERT INTO collections VALUES (NULL, ?, ?, ?, '', 0, 0, 0, NULL, 0)",
         [name, now(), reading.model_dump_json()],
     )
     return begin_generation(state.snapshot(database, name), Counted(0, 0, b"{}"))
