@@ -38,7 +38,7 @@ def test_releases_with_different_iris_are_compared_by_label(index, data):
         index.ontologies.put("uat", data / "thesauri" / file)
     found = index.ontologies.compare("uat", 1, 2, limit=5000)
     assert found.new_iri.count > 1500 > 3 * found.removed.count
-    assert "Comets" in labels(found.new_iri)
+    assert {"Comets", "Abundance ratios"} <= set(labels(found.new_iri))
     assert "Comets" not in labels(found.added) + labels(found.removed)
     assert "Radio transient sources" in labels(found.added)
 

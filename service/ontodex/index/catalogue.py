@@ -112,7 +112,7 @@ class Catalogue:
             active, changes = versions.find_active(database, name), None
             if active:
                 old = self._stored(database, active, ontology.settings.language)
-                changes = compare_concepts(old.concepts, ontology.concepts, limit=limit)
+                changes = _compare(old, ontology, limit)
             moves = self._moves(database, VersionId(name=name, version=0), ontology.sources)
             impacts = [impact_on(*pair, limit) for pair in moves]
         version = active.version if active else None
@@ -127,7 +127,7 @@ class Catalogue:
             if missing := {old, new} - known.keys():
                 raise NotFound(f"{name!r} has no version {min(missing)}. It has: {sorted(known)}.")
             pair = [self._stored(database, known[at], known[new].language) for at in (old, new)]
-        return compare_concepts(pair[0].concepts, pair[1].concepts, limit=limit)
+        return _compare(pair[0], pair[1], limit)
 
     def rollback(self, name: str, *, progress: Progress = no_progress) -> Version:
         """Restore the version that was active before this one, in every collection."""
@@ -250,3 +250,7 @@ class Catalogue:
             land_swap(self._state, database, swap)
         versions.prune_versions(database)
         return versions.active_version(database, target.name)
+
+
+def _compare(old: Ontology, new: Ontology, limit: int) -> Changes:
+    return compare_concepts(old.concepts, new.concepts, language=new.settings.language, limit=limit)

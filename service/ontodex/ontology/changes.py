@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 import numpy as np
 
 from ontodex.compute import Longs
 from ontodex.ontology.concepts import Concepts
+from ontodex.text.languages import read_words, stem
 
 _Item = TypeVar("_Item")
 
@@ -68,12 +70,14 @@ class Changes:
 _Labelled = TypeVar("_Labelled", bound=Placed | Relabelled | Succeeded)
 
 
-def compare_concepts(old: Concepts, new: Concepts, *, limit: int = 50) -> Changes:
+def compare_concepts(old: Concepts, new: Concepts, *, language: str, limit: int) -> Changes:
+    """Concepts are paired by IRI, then by stated replacement, name, any label, and name's stems."""
     old_labels, new_labels = _labels(old), _labels(new)
     heir = counterparts(old, new)
     stated = heir >= 0
     _pair_by_label(heir, [[n.casefold()] for n in old.names], [[n.casefold()] for n in new.names])
     _pair_by_label(heir, old_labels, new_labels)
+    _pair_by_label(heir, _stemmed(old, language), _stemmed(new, language))
     heirs = heir.tolist()
     same_iri = [to >= 0 and iri == new.iris[to] for iri, to in zip(old.iris, heirs, strict=True)]
     replaced = np.flatnonzero(stated & ~np.array(same_iri, np.bool_)).tolist()
@@ -143,6 +147,13 @@ def _labels(concepts: Concepts) -> list[dict[str, str]]:
     for text, at in zip(concepts.labels.text, concepts.labels.concept.tolist(), strict=True):
         labels[at].setdefault(text.casefold(), text)
     return labels
+
+
+def _stemmed(concepts: Concepts, language: str) -> list[list[str]]:
+    tokens = read_words(concepts.names, language)
+    stems = stem(tokens.words, language)
+    stream = [stems[word] for word in tokens.word.tolist()]
+    return [[" ".join(stream[start:stop])] for start, stop in pairwise(tokens.bounds.tolist())]
 
 
 def _parents(concepts: Concepts, at: int) -> list[int]:
