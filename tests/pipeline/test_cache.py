@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -22,6 +23,13 @@ def load_afresh():
 def test_a_value_is_made_once_per_key(folder):
     made = [cache.cached(key, lambda at=at: at) for at, key in enumerate("abab")]
     assert made == [0, 1, 0, 1]
+
+
+def test_a_failure_stores_nothing_and_leaves_the_collector_running(folder):
+    with pytest.raises(ZeroDivisionError):
+        cache.cached("key", lambda: 1 / 0)
+    assert gc.isenabled()
+    assert cache.cached("key", lambda: 1) == 1
 
 
 def test_new_code_ignores_what_old_code_stored(folder, monkeypatch):

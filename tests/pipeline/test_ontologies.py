@@ -198,6 +198,7 @@ def test_combined_ontologies_share_exactly_matched_concepts():
     assert "Africa" in above(ontology, "Kenyan")
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 @pytest.mark.parametrize("kind", [rdflib.Graph, rdflib.Dataset])
 def test_a_graph_goes_in_and_comes_out(kind):
     source = kind()
@@ -210,6 +211,15 @@ def test_a_graph_goes_in_and_comes_out(kind):
         f"SELECT ?c {{ ?c <{rdflib.SKOS.broader}>+ <{BASE}drink> }} ORDER BY ?c"
     )
     assert [name(row.c) for row in rows] == ["coffee", "mocha", "tea"]
+
+
+def test_an_empty_or_invalid_graph_is_refused():
+    graph = rdflib.Graph()
+    with pytest.raises(ontodex.InvalidInput, match="empty"):
+        ontodex.load_ontology(graph)
+    graph.add((rdflib.URIRef(BASE + "green tea"), rdflib.RDF.type, rdflib.SKOS.Concept))
+    with pytest.raises(ontodex.InvalidInput, match="green tea"):
+        ontodex.load_ontology(graph)
 
 
 def test_an_ontology_survives_pickling_with_its_settings():

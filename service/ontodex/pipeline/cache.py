@@ -1,12 +1,13 @@
 """Keeps compiled ontologies on disk. Anything here can be deleted, and is then made again."""
 
+import gc
 import hashlib
 import os
 import pickle
 import tempfile
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -54,10 +55,23 @@ def cached(key: str, make: Callable[[], _Value]) -> _Value:
             with suppress(OSError):
                 path.touch()
             return cast(_Value, pickle.loads(stored[4:]))
-    value = make()
+    with _collector_paused():
+        value = make()
     with suppress(OSError):  # A full or read-only disk costs only time.
         _store(path, pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
     return value
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes millions of small objects, and searching them for cycles wastes seconds."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _checksum(data: bytes | memoryview) -> bytes:

@@ -74,5 +74,12 @@ def ontology_sources(location: Location) -> tuple[Source, ...]:
             "An ontology is a shipped name, a path, an rdflib.Graph or a list of them, "
             f"not a {type(location).__name__}."
         )
-    format = "nquads" if location.context_aware else "nt"
-    return (Source("graph.nq", location.serialize(format=format, encoding="utf-8")),)
+    if not len(location):
+        raise InvalidInput("The graph is empty. Parse an ontology into it first.")
+    try:
+        data = location.serialize(
+            format="nquads" if location.context_aware else "nt", encoding="utf-8"
+        )
+    except Exception as error:  # rdflib raises a bare Exception for an invalid IRI
+        raise InvalidInput(f"The graph is not valid RDF: {error}") from error
+    return (Source("graph.nq", data),)
