@@ -10,7 +10,10 @@ from ontodex.compute import Floats, Ints, lazy
 from ontodex.settings import ClusterSettings
 from ontodex.vectors.reduction import reduce, unit_rows
 
-D = dict(m=4, lo=40, hi=104, ps=3)
+# The rank of the space grows with k. Too low a rank merges topics, and too high a one keeps noise.
+_RANK_PER_CLUSTER = 4
+_LEAST_RANK = 40
+_MOST_RANK = 104
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Points:
     @lazy
     def latent(self) -> Floats:
         rank = self.settings.dimensions or _rank(self.settings.k)
-        return reduce(self.terms, rank, seed=self.settings.seed, passes=D["ps"])
+        return reduce(self.terms, rank, seed=self.settings.seed)
 
     def dense(self, k: int | None) -> Floats:
         """Unit rows in a space of low rank that suits `k` clusters."""
@@ -70,4 +73,4 @@ def blend(terms: csr_array, given: Floats, share: float) -> csr_array:
 
 
 def _rank(k: int | None) -> int:
-    return D["hi"] if k is None else int(np.clip(D["m"] * k, D["lo"], D["hi"]))
+    return _MOST_RANK if k is None else int(np.clip(_RANK_PER_CLUSTER * k, _LEAST_RANK, _MOST_RANK))

@@ -17,7 +17,9 @@ from ontodex.compute import Floats, Ints, chunks, in_parallel, kernel
 from ontodex.vectors.reduction import csr_parts, multiply, unit_rows
 
 _MOST_CELLS = 1 << 26  # terms x clusters; past it, the clusters stay as they are
-R = dict(it=8, sm=0.3, mix=1.5, ln=0.5, u=0.5)
+_MOST_PASSES = 8
+_SMOOTHING = 0.3  # the prior's mass, as a share of a mean cluster's
+_COSINE_WEIGHT = 1.5  # against the mean log-likelihood
 
 
 def refine(
@@ -33,13 +35,13 @@ def refine(
     sizes = np.diff(terms.indptr)
     totals = np.maximum(terms.sum(axis=1), np.float32(1e-20))
     # A long document says more than a short one, but not in proportion.
-    mass = sizes ** R["ln"]
+    mass = np.sqrt(sizes)
     mass = (mass / max(mass.mean(), 1e-20)).astype(np.float32)
     shares = csr_array(
         (terms.data / np.repeat(totals, sizes), terms.indices, terms.indptr), terms.shape
     )
-    prior = (shares.T @ mass) ** R["u"] + np.float32(1e-9)
-    prior *= R["sm"] * len(labels) / k / prior.sum()
+    prior = np.sqrt(shares.T @ mass) + np.float32(1e-9)
+    prior *= _SMOOTHING * len(labels) / k / prior.sum()
     arrays, parts = csr_parts(shares), chunks(len(labels), CHUNK_ROWS)
     blocks = [shares[part] for part in parts]
     counts = np.zeros((terms.shape[1], k), np.float32)
@@ -54,11 +56,11 @@ def refine(
         _without_self(*csr_parts(block), mass[part], own, counts, prior, rest)
         alone = csr_array((np.log(rest) * block.data, block.indices, block.indptr), block.shape)
         scores[rows, own] = alone.sum(axis=1) - np.log(masses[own] - mass[part] + 1e-6)
-        scores *= (trust / R["mix"] * (sizes[part] > 0)).astype(np.float32)[:, None]
+        scores *= (trust / _COSINE_WEIGHT * (sizes[part] > 0)).astype(np.float32)[:, None]
         scores += points[part] @ centroids
         return np.asarray(scores.argmax(axis=1), np.int32)
 
-    for _ in range(R["it"]):
+    for _ in range(_MOST_PASSES):
         _move(*arrays, mass, before, labels, counts)
         logs = np.maximum(counts, 0)
         logs += prior[:, None]

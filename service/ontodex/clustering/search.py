@@ -19,7 +19,9 @@ _SAMPLE = 6000  # rows that the search looks at, unless there are very many clus
 _SPLIT_SAMPLE = 512
 _STARTS = 4  # for each split
 _SPLIT_PASSES = 6
-S = dict(over=2, extra=8, tries=4, work=120, sample=6000)
+_SPARE_PIECES = 8  # beyond two for each cluster
+_MOST_TRIES = 4
+_PIECES_IN_ALL = 120  # over all tries
 
 
 def search(points: Vectors, *, k: int, seed: int, progress: Callable[[float], None]) -> Ints:
@@ -27,9 +29,9 @@ def search(points: Vectors, *, k: int, seed: int, progress: Callable[[float], No
     random = np.random.default_rng(seed)
     rows = sample(points.shape[0], k, random)
     some, best, most = points[rows], np.empty(0, np.int32), -1.0
-    pieces = max(k, min(S["over"] * k + S["extra"], k + 200, len(rows) // 2))
+    pieces = max(k, min(2 * k + _SPARE_PIECES, k + 200, len(rows) // 2))
     # Few clusters are quick to find, and each wrong one costs much.
-    tries = int(np.clip(S["work"] // pieces, 1, S["tries"]))
+    tries = int(np.clip(_PIECES_IN_ALL // pieces, 1, _MOST_TRIES))
     for done in range(tries):
         labels = settle(some, split(some, pieces, random, lambda: progress(done / tries)))  # noqa: B023
         labels = settle(some, cut(tree_over(some, labels), k=k).labels[labels])
@@ -45,7 +47,7 @@ def search(points: Vectors, *, k: int, seed: int, progress: Callable[[float], No
 
 def sample(count: int, k: int, random: np.random.Generator) -> Ints:
     """Enough of `count` rows to find `k` clusters in."""
-    return np.sort(random.permutation(count)[: max(S["sample"], 50 * k)]).astype(np.int32)
+    return np.sort(random.permutation(count)[: max(_SAMPLE, 50 * k)]).astype(np.int32)
 
 
 def split(

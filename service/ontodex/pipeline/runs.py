@@ -209,6 +209,7 @@ def _notes_on_terms(corpus: Corpus) -> list[str]:
     untouched = int((np.diff(corpus.weighted.matched.indptr)[corpus.usable] == 0).sum())
     if untouched and corpus.ontology and not corpus.ontology.concepts.lexical:
         notes.append(
-            f"{untouched:,} of {total:,} documents match no concept, so their words alone place them."
+            f"{untouched:,} of {total:,} documents match no concept, so their words alone place "
+            "them."
         )
     return notes

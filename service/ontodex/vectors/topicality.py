@@ -19,22 +19,12 @@ from ontodex.vectors.weighting import LEADING, Block, Weighted, join
 _DIMENSIONS = 56
 _LEAST_COHERENCE = 0.01  # of a word
 _FEW_PAIRS = 10
-P = dict(
-    p0=1.5,
-    p=1.25,
-    a=0.35,
-    g=0.5,
-    pc=1.0,
-    floor=1.0,
-    cut=0.001,
-    gs=0.0,
-    sh=0.5,
-    ps=2,
-    dim=56,
-    ac=0.5,
-    n0=0,
-    dc=0,
-)
+# A weight is a power of idf times a power of coherence.
+_SKETCH_IDF_POWER = 1.5  # in the space that coherence is measured in
+_WORD_IDF_POWER = 1.25
+_WORD_COHERENCE_POWER = 0.35
+_CONCEPT_SCALE = 0.5  # against a word, since one match brings several ancestors
+_NOISE = 0.001  # a concept with no more coherence is dropped
 
 
 def topical_vectors(weighted: Weighted, settings: VectorSettings, *, seed: int) -> csr_array:
@@ -52,26 +42,24 @@ def topical_vectors(weighted: Weighted, settings: VectorSettings, *, seed: int) 
     holders = holders[shared]
     texts = np.diff(holders.indptr).astype(np.float64)
     is_word = np.arange(len(space)) >= len(space.concepts)
-    plain = _joined(weighted.blocks, space.idf ** P["p0"] * (shared & is_word))
-    places = reduce(plain, P["dim"], seed=seed, passes=P["ps"])
+    plain = _joined(weighted.blocks, space.idf**_SKETCH_IDF_POWER * (shared & is_word))
+    places = reduce(plain, _DIMENSIONS, seed=seed, passes=2)
     places = unit_rows(places)
     placed = places.any(axis=1)
     places = unit_rows(places - places.mean(axis=0)) * placed[:, None]
 
     coherence = np.zeros(len(space))
     coherence[shared] = np.maximum(_squares(multiply(holders, places)) - texts, 0) / (
-        (texts - 1) * (texts + P["sh"])
+        (texts - 1) * (texts + 0.5)
     )
-    weights = space.idf ** P["p"] * (coherence + _LEAST_COHERENCE) ** P["a"]
+    weights = space.idf**_WORD_IDF_POWER * (coherence + _LEAST_COHERENCE) ** _WORD_COHERENCE_POWER
     if len(space.concepts):
         own = coherence[~is_word]
         given = settings.focus is not None or space.focus > 0.2
         if not given:
-            own = np.minimum(own, _across_children(weighted, places)) + P["gs"] * own
-        own = own + P["floor"] / count
-        weights[~is_word] = (
-            P["g"] * space.idf[~is_word] ** P["pc"] * own ** P["ac"] * (own > P["cut"])
-        )
+            own = np.minimum(own, _across_children(weighted, places))
+        own = own + 1 / count
+        weights[~is_word] = _CONCEPT_SCALE * space.idf[~is_word] * np.sqrt(own) * (own > _NOISE)
         if given:
             return _joined(weighted.blocks, weights * shared)
     blocks = [block._replace(share=0.0) for block in (concepts, words)]
@@ -87,7 +75,7 @@ def _joined(blocks: Sequence[Block], weights: Floats | Doubles) -> csr_array:
 
 
 def _across_children(weighted: Weighted, places: Floats) -> Doubles:
-    """For each concept column, the mean cosine of two texts under it that name different concepts."""
+    """For each concept, the mean cosine of two texts under it that name different concepts."""
     used, steps = weighted.expansion
     holders = csr_array(weighted.matched.T)[used]
     holders.data[:] = 1

@@ -20,7 +20,11 @@ _BROAD = 1000  # concepts; a thesaurus of this size matches too many everyday wo
 _CHUNK_ROWS = 2048
 # Keeps texts whose only term is in every text from having no vector at all.
 _LEAST_IDF = 1e-4
-Q = dict(lex=(0.15, 0.6), broad=(0.3, 0.8), dom=(0.85, 0.8))
+# The default focus and decay. A lexicon's senses are often wrong and its upper levels are abstract,
+# so it only enriches the words. Someone who chooses a small ontology wants to see things its way.
+_LEXICON = 0.15, 0.6
+_THESAURUS = 0.3, 0.8
+_DOMAIN = 0.85, 0.8
 
 
 @dataclass(frozen=True)
@@ -140,7 +144,7 @@ def _focus_and_decay(
     matched: csr_array, settings: VectorSettings, lexical: bool
 ) -> tuple[float, float]:
     concepts = matched.shape[1]
-    focus, decay = Q["lex"] if lexical else Q["broad"] if concepts >= _BROAD else Q["dom"]
+    focus, decay = _LEXICON if lexical else _THESAURUS if concepts >= _BROAD else _DOMAIN
     if settings.focus is not None and concepts:
         focus = settings.focus
     elif not matched.nnz:
