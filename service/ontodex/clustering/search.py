@@ -75,7 +75,7 @@ def split(
 def _two_means(points: Vectors, random: np.random.Generator) -> tuple[float, Bools]:
     """The best of a few starts on shuffled rows: its gain in summed cosine, and each row's side."""
     some = points[:_SPLIT_SAMPLE]
-    count, total = some.shape[0], some.sum(axis=0)
+    count, total = some.shape[0], np.asarray(some.sum(axis=0))
     seeds = some[np.resize(random.permutation(count), 2 * _STARTS)]
     sums = seeds if isinstance(seeds, np.ndarray) else seeds.toarray()
     for _ in range(_SPLIT_PASSES):

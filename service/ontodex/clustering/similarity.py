@@ -27,7 +27,7 @@ def distinct_rows(vectors: Vectors) -> tuple[Vectors, Ints]:
 
 
 def row_keys(vectors: Vectors) -> Bits:
-    """A 64-bit hash of each row. Rows that are equal but for their last bits nearly always agree."""
+    """A 64-bit hash of each row. Rows that differ only in their last bits nearly always agree."""
     starts, terms, values = csr_parts(csr_array(vectors))
     if not np.isfinite(values).all():
         raise InvalidInput("The vectors hold NaN or infinite values. Remove those rows.")

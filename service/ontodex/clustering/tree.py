@@ -73,7 +73,7 @@ def graft(tree: Tree, branches: Sequence[Tree]) -> Tree:
     children, tops, leaf, merge = [tree.children[:0]], [], 0, 0
     for branch in branches:
         own = merge_nodes[merge : merge + len(branch.heights)]
-        nodes = np.concatenate([np.arange(leaf, leaf + branch.leaves), own])
+        nodes = np.concatenate([np.arange(leaf, leaf + branch.leaves), own]).astype(np.int32)
         children.append(nodes[branch.children])
         tops.append(nodes[-1])
         leaf, merge = leaf + branch.leaves, merge + len(own)

@@ -21,7 +21,10 @@ class Ranked(NamedTuple):
 
     def rescored(self, scores: Doubles, count: int) -> "Ranked":
         order = np.argsort(-scores, axis=1, kind="stable")[:, :count]
-        terms, scores = (np.take_along_axis(part, order, 1) for part in (self.terms, scores))
+        terms, scores = (
+            np.take_along_axis(self.terms, order, 1),
+            np.take_along_axis(scores, order, 1),
+        )
         return Ranked(np.where(scores > 0, terms, -1), scores)
 
 

@@ -71,7 +71,7 @@ class Usage:
 
     def is_name(self, words: Ints | int) -> Bools:
         """Whether each mostly has a capital where an ordinary word would not."""
-        return self.cases[words, CAPITALISED] > 1.5 * self.cases[words, LOWER]
+        return np.asarray(self.cases[words, CAPITALISED] > 1.5 * self.cases[words, LOWER])
 
     def word_for(self, stem: int) -> int:
         return int(self._commonest[stem])
@@ -88,7 +88,9 @@ class Usage:
         here = np.bincount(flags & CASE, minlength=CASE).tolist() if flags is not None else cases
         cases = here if here[LOWER] + here[CAPITALISED] + here[CAPITALS] else cases
         own = self._forms_by_word[self._form_starts[word] : self._form_starts[word + 1]].tolist()
-        forms = sorted((-self._form_count[at], self._forms[at]) for at in own)
+        forms: list[tuple[int, str]] = sorted(
+            (-self._form_count[at], self._forms[at]) for at in own
+        )
         lower, marked = cases[LOWER] + cases[CASELESS], cases[CAPITALISED] + cases[CAPITALS]
         if lower and 1.5 * lower >= marked:
             return next((form for _, form in forms if form[0].islower()), forms[0][1])
@@ -96,9 +98,8 @@ class Usage:
         if not marked and english and english.is_ordinary(text) and text not in english.proper:
             return forms[0][1].lower()
         capitals = cases[CAPITALS] > cases[CAPITALISED] + cases[OPENING]
-        return max(forms, key=lambda form: (not form[1].islower(), form[1].isupper() == capitals))[
-            1
-        ]
+        written = (form for _, form in forms)
+        return max(written, key=lambda form: (not form.islower(), form.isupper() == capitals))
 
     def _share(self, words: Ints) -> Doubles:
         # One sighting beside a number proves little.
@@ -118,9 +119,8 @@ class Usage:
         if self._is_abbreviation(word, named, listed):
             return _ABBREVIATION
         if english is None:
-            return (
-                1.0 if named or self._language != "de" else MODIFIER
-            )  # German nouns have capitals
+            # German nouns have capitals.
+            return 1.0 if named or self._language != "de" else MODIFIER
         if not listed:
             return _NAME if named else _UNLISTED
         fitness = _noun_fitness(english, text)

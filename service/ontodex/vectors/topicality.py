@@ -45,8 +45,8 @@ def topical_vectors(weighted: Weighted, settings: VectorSettings, *, seed: int) 
     plain = _joined(weighted.blocks, space.idf**_SKETCH_IDF_POWER * (shared & is_word))
     places = reduce(plain, _DIMENSIONS, seed=seed, passes=2)
     places = unit_rows(places)
-    placed = places.any(axis=1)
-    places = unit_rows(places - places.mean(axis=0)) * placed[:, None]
+    placed = places.any(axis=1, keepdims=True)
+    places = unit_rows(places - places.mean(axis=0)) * placed
 
     coherence = np.zeros(len(space))
     coherence[shared] = np.maximum(_squares(multiply(holders, places)) - texts, 0) / (
