@@ -9,6 +9,7 @@ from ontodex.compute import Progress
 from ontodex.errors import InvalidInput
 from ontodex.index import clusterings, documents
 from ontodex.index.catalogue import no_progress
+from ontodex.index.coverage import Coverage, coverage_of
 from ontodex.index.requests import (
     ClusteringRequest,
     CollectionSettings,
@@ -18,6 +19,8 @@ from ontodex.index.requests import (
     page_of,
 )
 from ontodex.index.runs import run_clustering
+from ontodex.index.search import answers
+from ontodex.index.search.results import Results
 from ontodex.index.snapshot import Snapshot
 from ontodex.index.stored import StoredClustering, land_run
 from ontodex.index.swaps import Overtaken, create_collection, land_swap, prepare_swap
@@ -125,6 +128,7 @@ class Collection:
             snapshot.database.execute("DELETE FROM collections WHERE key = ?", [snapshot.key])
             prune_versions(snapshot.database)
         self._index.endpoint.forget(self.name)
+        self._index.postings.forget(self.name)
 
     def add(
         self,
@@ -176,6 +180,25 @@ class Collection:
         with self._state.writing(self.name) as snapshot:
             documents.delete_document(snapshot, str(id))
 
+    def search(
+        self, q: str = "", *, offset: int = 0, limit: int = 10, facets: bool = True
+    ) -> Results:
+        """A concept finds the documents about anything below it. An empty query finds all."""
+        check_paging(offset, limit)
+        with self._index.postings.reading(self.name) as (snapshot, view):
+            return answers.search(snapshot, view, q, offset=offset, limit=limit, facets=facets)
+
+    def concept_counts(self, iris: Sequence[str]) -> dict[str, int]:
+        """How many documents name each concept, or one below it."""
+        with self._index.postings.reading(self.name) as (snapshot, view):
+            return answers.concept_counts(snapshot, view, iris)
+
+    def coverage(self, limit: int = 50) -> Coverage:
+        """How well the ontology fits the documents. Each list has at most `limit` items."""
+        check_paging(0, limit)
+        with self._index.postings.reading(self.name) as (snapshot, view):
+            return coverage_of(snapshot, view, limit)
+
     def cluster(
         self, k: int | None = None, *, progress: Progress = no_progress, **settings: Any
     ) -> StoredClustering:
@@ -186,15 +209,16 @@ class Collection:
 
     def run(self, wanted: ClusteringRequest, progress: Progress = no_progress) -> StoredClustering:
         self._index.ontologies.require(wanted.ontology or ())
-        with self._state.reading(self.name) as snapshot:
+        query = (wanted.query or "").strip() or None
+        with answers.found_rows(self._index.postings, self.name, query) as (snapshot, rows):
             if not snapshot.document_count:
                 raise InvalidInput(f"The collection {self.name!r} has no documents to cluster.")
             reading: Reading = revised(snapshot.database, snapshot.reading, wanted)
             ontology = self._state.load(snapshot.database, reading)
             settings = wanted.cluster_settings()
-            run = run_clustering(snapshot.rows(), reading, ontology, settings, progress)
+            run = run_clustering(rows, reading, ontology, settings, progress)
         progress("storing the result", 0.95)
-        run = replace(run, query=wanted.query, name=wanted.name)
+        run = replace(run, query=query, name=wanted.name)
         return land_run(self._state, self.name, snapshot.key, run, publish=wanted.publish)
 
     def clustering(self, id: int | str = "current") -> StoredClustering:
@@ -226,6 +250,15 @@ class Collection:
                 default_graphs=default_graphs,
                 named_graphs=named_graphs,
             )
+
+    def prepare_sparql(self) -> None:
+        """Do in the background what the next query on the clusters would wait for."""
+
+        def prepare() -> None:
+            with self._state.reading(self.name) as snapshot:
+                self._index.endpoint.prepare(TripleView(snapshot, self._index.records))
+
+        self._index.chores.add(f"triples of {self.name}", prepare)
 
     def _warm_up(self) -> None:
         """Load what a write needs before it takes the lock that other writes wait for."""

@@ -1,0 +1,1 @@
+"""Concept search: query -> terms -> postings -> ranked hits, snippets and counts."""
