@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         StorageFailure,
         TimedOut,
     )
+    from ontodex.index.backup import backup, restore
     from ontodex.index.index import Index, open
     from ontodex.pipeline.clusters import Cluster, Term
     from ontodex.pipeline.files import read_documents
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "errors": "Busy Cancelled Conflict InvalidInput LimitExceeded NotFound OntodexError "
     "StorageFailure TimedOut",
+    "index.backup": "backup restore",
     "index.index": "Index open",
     "pipeline.clusters": "Cluster Term",
     "pipeline.files": "read_documents",
@@ -59,11 +61,13 @@ __all__ = [
     "Subject",
     "Term",
     "TimedOut",
+    "backup",
     "cluster",
     "describe",
     "load_ontology",
     "open",
     "read_documents",
+    "restore",
     "subjects",
 ]
 

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numpy.typing import NDArray
 
 Bools = NDArray[np.bool_]
@@ -38,6 +39,21 @@ def reordering_kernel(function: _Function) -> _Function:
     """A `kernel` that may reorder floating-point sums, so that dense loops use SIMD."""
     options = {"reassoc", "contract"}
     return cast(_Function, numba.njit(cache=True, nogil=True, fastmath=options)(function))
+
+
+def on_compiling(announce: Callable[[], None]) -> None:
+    """Call `announce` once, if a kernel turns out not to be compiled yet."""
+    waiting = [announce]
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            while waiting:
+                waiting.pop()()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Listener())
 
 
 def thread_count() -> int:

@@ -50,6 +50,17 @@ def _explain(error: ValidationError, known: Iterable[str]) -> Iterable[str]:
             yield f"Bad setting {name!r}: {message}." if name else f"{message}."
 
 
+class FileSettings(Settings):
+    """How files become documents."""
+
+    text_field: str | None = Field(default=None, description="The column that holds the text.")
+    title_field: str | None = Field(default=None, description="The column that holds the title.")
+    id_field: str | None = Field(default=None, description="The column that holds the id.")
+    skip_bad: bool = Field(
+        default=False, description="Leave out bad records and files, and list them."
+    )
+
+
 class Link(Settings):
     """A relation that expansion follows."""
 

@@ -1,7 +1,7 @@
 """Writing, reading and deleting a collection's documents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import orjson
@@ -30,14 +30,21 @@ class Posted:
 
 
 @dataclass(frozen=True)
-class Added:
+class AddedCounts:
     ontology: str | list[str] | None
     created: int
     replaced: int
     new_collection: bool
     skipped: list[Skipped]
     notes: list[str]
+
+
+@dataclass(frozen=True)
+class Added(AddedCounts):
     documents: list[Posted] | None  # None if a minimal reply was asked for
+
+    def counts(self) -> AddedCounts:
+        return AddedCounts(*(getattr(self, field.name) for field in fields(AddedCounts)))
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,10 @@ class Jobs:
         self._lock = threading.Lock()
         self._live: dict[str, _Live] = {}
 
+    def __len__(self) -> int:
+        """How many wait or run."""
+        return len(self._live)
+
     def submit(self, task: str, work: Callable[[Progress], Any]) -> Job:
         """`work` must call its argument now and then, and before it stores anything."""
         id, live = uuid4().hex, _Live()

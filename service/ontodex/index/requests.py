@@ -29,6 +29,13 @@ class Paging(Settings):
     limit: int = Field(default=100, ge=0, le=MAX_PAGE, description="The most items to return.")
 
 
+class ConceptFilter(Paging):
+    q: str | None = Field(default=None, description="A word of a label starts with this.")
+    iri: str | None = Field(default=None, description="Only this concept.")
+    parent: str | None = Field(default=None, description="Only those directly under this IRI.")
+    roots: bool = Field(default=False, description="Only those with no parent.")
+
+
 @dataclass(frozen=True)
 class Page(Generic[_Item]):
     total: int

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, BaseFileLock, FileLock, Timeout
 
 from ontodex.errors import Conflict, StorageFailure
 from ontodex.index.schema import APPLICATION_ID, FORMAT, MIGRATIONS
@@ -30,25 +30,37 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
+def own(folder: Path) -> "AcquireReturnProxy[BaseFileLock]":
+    """Make the folder if need be, and keep other processes out of it until this is released."""
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        return FileLock(folder / "lock", thread_local=False).acquire(timeout=0)
+    except Timeout:
+        raise Conflict(
+            f"The data folder {folder} is open elsewhere. Close that index, or use its "
+            "HTTP service."
+        ) from None
+    except OSError as error:
+        raise StorageFailure(f"Cannot use {folder} as a data folder: {error}.") from None
+
+
+def check_format(path: Path, found: int) -> None:
+    if found > FORMAT:
+        raise StorageFailure(
+            f"{path} has format {found}, and this Ontodex reads up to format {FORMAT}. "
+            "Upgrade Ontodex."
+        )
+
+
 class Store:
     """One writer and any number of readers, from any thread. One process may have it open."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self._owner = FileLock(folder / "lock", thread_local=False)
         self._write_lock = threading.Lock()
         self._idle: list[Database] = []
         self._closed = False
-        try:
-            folder.mkdir(0o700, parents=True, exist_ok=True)
-            self._owner.acquire(timeout=0)
-        except Timeout:
-            raise Conflict(
-                f"The data folder {folder} is open elsewhere. Close that index, or use its "
-                "HTTP service."
-            ) from None
-        except OSError as error:
-            raise StorageFailure(f"Cannot use {folder} as a data folder: {error}.") from None
+        self._owner = own(folder).lock
         try:
             with self._clear_errors():
                 self._writer = self._connect()
@@ -108,11 +120,7 @@ class Store:
         ).fetchone()
         if tables and application != APPLICATION_ID:
             raise StorageFailure(f"{self.path} is another program's database. Move it away.")
-        if found > FORMAT:
-            raise StorageFailure(
-                f"{self.path} has format {found}, and this Ontodex reads up to format {FORMAT}. "
-                "Upgrade Ontodex."
-            )
+        check_format(self.path, found)
         self._writer.execute("PRAGMA journal_mode = WAL")
         for number, script in enumerate(MIGRATIONS[found:], found + 1):
             self._writer.executescript(

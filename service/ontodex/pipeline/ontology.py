@@ -1,5 +1,6 @@
 """A loaded ontology: what `load_ontology` returns."""
 
+import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,6 +31,9 @@ if TYPE_CHECKING:
     from rdflib import Graph
 
 OntologyLike: TypeAlias = "Ontology | Location | Sequence[Ontology | Location] | None"
+
+_SLOW_BYTES = 1 << 20
+_log = logging.getLogger(__name__)
 
 DEFAULT_MATCHING = MatchSettings()
 UNSPACED_SCRIPT = (
@@ -189,6 +193,8 @@ class Ontology:
     def _compile(self) -> tuple[Concepts, LoadReport]:
         from ontodex.ontology.compiler import compile_graph
 
+        if sum(len(source.data) for source in self.sources) > _SLOW_BYTES:
+            _log.info("Compiling the ontology. This is done once.")
         parsed, settings = self._parse(), self.settings
         return compile_graph(
             parsed.store,

@@ -1,0 +1,3 @@
+from ontodex.cli.main import main
+
+main()

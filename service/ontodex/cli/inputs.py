@@ -1,0 +1,78 @@
+"""The documents and the ontology that a command's arguments name."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from ontodex.cli.console import say
+from ontodex.cli.options import flags, given
+from ontodex.settings import FileSettings, Link, OntologySettings
+
+if TYPE_CHECKING:
+    from ontodex.pipeline.ontology import Ontology
+    from ontodex_loaders.documents.document import Document
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def takes_files(command: _Command) -> _Command:
+    return click.argument("files", nargs=-1, required=True)(flags(FileSettings)(command))
+
+
+def takes_ontology(command: _Command) -> _Command:
+    options = (
+        click.option(
+            "--ontology",
+            multiple=True,
+            help="wordnet (the default), vehicles, commodities, places, a file, a folder, or none "
+            "for words alone. Repeat it to combine.",
+        ),
+        flags(OntologySettings, without={"stop_words", "follow"}),
+        click.option("--stop-words", metavar="FILE", help="Ignore these, and no other words."),
+        click.option(
+            "--follow",
+            multiple=True,
+            metavar="RELATION[,DEPTH[,DECAY]]",
+            help="What expansion follows: broader (the default), part-of, or a property. Repeat "
+            "it for each.",
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def documents_of(files: Sequence[str], values: Mapping[str, Any]) -> list["Document"]:
+    """`-` is standard input."""
+    from ontodex.pipeline.files import read_batch
+    from ontodex.pipeline.sources import loading
+    from ontodex_loaders.documents.document import Fields
+    from ontodex_loaders.documents.formats import STANDARD_INPUT
+    from ontodex_loaders.files import read_paths
+    from ontodex_loaders.source import Source
+
+    wanted = FileSettings.parse(given(values, FileSettings))
+    with loading():
+        sources = read_paths(file for file in files if file != "-")
+    if "-" in files:
+        sources.append(Source(STANDARD_INPUT, sys.stdin.buffer.read()))
+    fields = Fields(wanted.text_field, wanted.title_field, wanted.id_field)
+    batch = read_batch(sources, fields, wanted.skip_bad)
+    for skipped in batch.skipped:
+        say(f"Skipped {skipped.where}: {skipped.cause}")
+    return batch.documents
+
+
+def ontology_of(values: Mapping[str, Any]) -> "Ontology":
+    from ontodex.pipeline.ontology import load_ontology
+
+    settings = given(values, OntologySettings)
+    if "follow" in settings:
+        settings["follow"] = [
+            {name: part for name, part in zip(Link.model_fields, parts, strict=False) if part}
+            for parts in (one.split(",", 2) for one in settings["follow"])
+        ]
+    names = [name for name in values["ontology"] or ["wordnet"] if name.lower() != "none"]
+    return load_ontology(names, **settings)

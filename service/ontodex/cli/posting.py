@@ -1,0 +1,84 @@
+"""`ontodex post`: reads files here, and sends their documents to a running service."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, urlsplit
+
+import click
+import orjson
+
+from ontodex.cli.console import printable, show_stage
+from ontodex.cli.inputs import documents_of, takes_files
+from ontodex.errors import OntodexError
+from ontodex.web.settings import is_loopback
+
+if TYPE_CHECKING:
+    from ontodex_loaders.documents.document import Document
+
+_REQUEST_BYTES = 32 << 20
+_FIELDS = {"text_field": "text", "title_field": "title", "id_field": "id"}
+
+
+class _Client:
+    def __init__(self, url: str, collection: str, token: str | None) -> None:
+        import requests
+
+        base = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/api")
+        self._base, self._collection = base, f"/api/collections/{quote(collection, safe='')}"
+        self._session = requests.Session()
+        # A proxy from the environment would get the documents, and could not deliver them.
+        self._session.trust_env = not is_loopback(urlsplit(base).hostname or "")
+        self._session.headers["Prefer"] = "return=minimal"
+        if token:
+            self._session.headers["Authorization"] = f"Bearer {token.strip()}"
+
+    def send(self, method: str, path: str, **options: Any) -> Any:
+        url = self._base + self._collection + path
+        try:
+            reply = self._session.request(method, url, allow_redirects=False, **options)
+        except (OSError, ValueError):
+            raise OntodexError(
+                f"Nothing answers at {self._base}. Start `ontodex serve`, or give its --url."
+            ) from None
+        if "json" not in reply.headers.get("Content-Type", ""):
+            raise OntodexError(f"{url} answered {reply.status_code}, not as Ontodex does.")
+        if not reply.ok:
+            raise OntodexError(reply.json().get("detail", reply.reason))
+        return reply.json()
+
+
+@click.command()
+@click.option("-c", "--collection", default="default", show_default=True)
+@click.option("--ontology", multiple=True, help="First put the collection on this one, by name.")
+@click.option("--url", default="http://127.0.0.1:8000", show_default=True, envvar="ONTODEX_URL")
+@click.option("--token", envvar="ONTODEX_TOKEN", show_envvar=True, help="If the service needs one.")
+@takes_files
+def post(files: tuple[str, ...], collection: str, ontology: tuple[str, ...], **values: Any) -> None:
+    """Send FILES to a running service. All are read and checked before any is sent."""
+    documents = documents_of(files, values)
+    client = _Client(values["url"], collection, values["token"])
+    if ontology:
+        client.send("PUT", "", json={"ontology": [one for one in ontology if one != "none"]})
+    created = replaced = 0
+    for body in _bodies(documents):
+        show_stage("posting", (created + replaced) / len(documents))
+        headers = {"Content-Type": "application/x-ndjson"}
+        try:
+            reply = client.send("POST", "/documents", data=body, params=_FIELDS, headers=headers)
+        except OntodexError as error:
+            done = f" The first {created + replaced:,} are stored; posting them again is safe."
+            raise OntodexError(f"{error}{done * bool(created + replaced)}") from None
+        created, replaced = created + reply["created"], replaced + reply["replaced"]
+    show_stage("", 1)
+    click.echo(f"{printable(collection)}: {created:,} created, {replaced:,} replaced")
+
+
+def _bodies(documents: Iterable["Document"]) -> Iterator[bytes]:
+    body = bytearray()
+    for one in documents:
+        body += orjson.dumps(one, option=orjson.OPT_APPEND_NEWLINE)
+        if len(body) >= _REQUEST_BYTES:
+            yield bytes(body)
+            body.clear()
+    if body:
+        yield bytes(body)

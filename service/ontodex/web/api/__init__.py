@@ -1,0 +1,1 @@
+"""The routes under /api: each parses, calls the Python API and returns its value."""
