@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ontodex.compute import Progress
@@ -21,6 +22,7 @@ from ontodex.index.requests import (
 from ontodex.index.runs import run_clustering
 from ontodex.index.search import answers
 from ontodex.index.search.results import Results
+from ontodex.index.search.shelves import BACKLOG
 from ontodex.index.snapshot import Snapshot
 from ontodex.index.stored import StoredClustering, land_run
 from ontodex.index.swaps import Overtaken, create_collection, land_swap, prepare_swap
@@ -120,7 +122,9 @@ class Collection:
                         raise Overtaken
                     else:
                         create_collection(state, database, self.name, reading)
-                    return info_of(state.snapshot(database, self.name))
+                    info = info_of(state.snapshot(database, self.name))
+                self._prepare_search(info.document_count)
+                return info
 
     def delete(self) -> None:
         """Delete the collection with its documents and clusterings."""
@@ -160,6 +164,7 @@ class Collection:
             snapshot, replaced = documents.write_documents(snapshot, batch.documents)
             if not minimal:
                 posted, notes = documents.report_posted(snapshot, [d.id for d in batch.documents])
+        self._prepare_search(snapshot.document_count)
         created, ontology = len(batch.documents) - replaced, snapshot.reading.ontology
         return documents.Added(ontology, created, replaced, is_new, batch.skipped, notes, posted)
 
@@ -259,6 +264,11 @@ class Collection:
                 self._index.endpoint.prepare(TripleView(snapshot, self._index.records))
 
         self._index.chores.add(f"triples of {self.name}", prepare)
+
+    def _prepare_search(self, document_count: int) -> None:
+        if document_count > BACKLOG:
+            keep_up = partial(self._index.postings.keep_up, self.name)
+            self._index.chores.add(f"postings of {self.name}", keep_up)
 
     def _warm_up(self) -> None:
         """Load what a write needs before it takes the lock that other writes wait for."""

@@ -42,12 +42,14 @@ def field_keys(packed: Sequence[bytes]) -> tuple[list[str], csr_array]:
                 known[field, kind, value] = own
             columns.extend(own)
 
+    distinct = {metadata: at for at, metadata in enumerate(dict.fromkeys(packed))}
     starts = [0]
-    for metadata in packed:
+    for metadata in distinct:
         enter("", orjson.loads(metadata))
         starts.append(len(columns))
     parts = np.ones(len(columns), np.float32), np.array(columns, np.int32), np.array(starts)
-    return list(numbers), csr_array(parts, shape=(len(packed), len(numbers)))
+    rows = np.fromiter(map(distinct.__getitem__, packed), np.int64, len(packed))
+    return list(numbers), csr_array(parts, shape=(len(distinct), len(numbers)))[rows]
 
 
 def filter_ranges(token: Token) -> list[KeyRange]:

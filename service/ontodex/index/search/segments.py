@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontodex.compute import Ints, Longs
+from ontodex.compute import Bools, Ints, Longs
 from ontodex.index.search.fields import field_keys
 from ontodex.index.search.postings import LAST, KeyRange, Keys, Postings, frozen
 from ontodex.index.snapshot import Row, Snapshot
@@ -45,6 +45,17 @@ def build_segment(snapshot: Snapshot, rows: Sequence[Row], revisions: Longs) -> 
         field_keys=Keys.of(keys),
         fields=Postings.of(fields),
         concepts=Postings.of(analysis.concept_counts(verbs=True)),
+    )
+
+
+def rematched(snapshot: Snapshot, segment: Segment, live: Bools) -> Segment:
+    """The live documents under another ontology. Their words and metadata stay as they are."""
+    rows = list(snapshot.rows_of("number", segment.numbers[live].tolist()))
+    concepts = Postings.of(snapshot.analyse(rows).concept_counts(verbs=True))
+    documents = np.flatnonzero(live).astype(np.int32)[concepts.documents]
+    return segment._replace(
+        revisions=np.where(live, segment.revisions, -1),
+        concepts=concepts._replace(documents=frozen(documents)),
     )
 
 

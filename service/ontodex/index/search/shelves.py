@@ -11,14 +11,23 @@ from uuid import uuid4
 
 import numpy as np
 
-from ontodex.compute import in_parallel
+from ontodex.compute import Bools, in_parallel
 from ontodex.index.memo import Memo
 from ontodex.index.search.files import load_segment, save_segment
-from ontodex.index.search.segments import Segment, build_segment
-from ontodex.index.search.views import Part, Versions, View, advance, plan_merge, reconcile
+from ontodex.index.search.segments import Segment, build_segment, rematched
+from ontodex.index.search.views import (
+    Identity,
+    Part,
+    Versions,
+    View,
+    advance,
+    plan_merge,
+    reconcile,
+)
 from ontodex.index.snapshot import Snapshot, State, in_batches
 from ontodex.pipeline.cache import code_version, digest
 
+BACKLOG = 8_000  # documents
 SMALLEST_FILE = 1 << 14  # in words; fewer are indexed again in a few milliseconds
 
 
@@ -51,6 +60,17 @@ class Shelves:
                 view = shelf.view = self._caught_up(snapshot, shelf.view)
             yield snapshot, view
 
+    def keep_up(self, collection: str) -> None:
+        """Index a large backlog. A small one is left to the next search, which is cheaper."""
+        with self.state.reading(collection) as snapshot:
+            view = self._shelves.get(collection, _Shelf).view
+            since = view.revision if view and view.identity == _identity(snapshot) else -1
+            query = "SELECT 1 FROM documents WHERE collection = ? AND revision > ? LIMIT 1 OFFSET ?"
+            is_large = snapshot.database.execute(query, [snapshot.key, since, BACKLOG]).fetchone()
+        if is_large:
+            with self.reading(collection):
+                pass
+
     def forget(self, collection: str) -> None:
         """Call when the collection has been deleted."""
         shelf = self._shelves.get(collection, _Shelf)
@@ -63,28 +83,26 @@ class Shelves:
 
     def _caught_up(self, snapshot: Snapshot, view: View | None) -> View:
         identity, folder = _identity(snapshot), self._folder / str(snapshot.key)
-        if view and view.identity == identity:
-            if view.revision == snapshot.revision:
-                return view
-            before = {part.path for part in view.parts if part.path}
-            parts, waiting = advance(snapshot, view)
+        prefix = digest(*identity)
+
+        def shelved(segment: Segment, live: Bools) -> Part:
+            path = folder / f"{prefix}-{uuid4().hex}"
+            is_large = len(segment.stream) + len(live) >= SMALLEST_FILE
+            saved = save_segment(segment, path) if is_large else None
+            return Part(saved, live, path) if saved else Part(segment, live, None)
+
+        if view and view.identity.words == identity.words:
+            parts, waiting = plan_merge(*advance(snapshot, view))
+            if view.identity != identity:
+                parts = [shelved(rematched(snapshot, p.segment, p.live), p.live) for p in parts]
         else:
-            before = set(folder.glob("*"))
-            paths = sorted(path for path in before if path.name.startswith(identity))
-            loaded = zip(in_parallel(load_segment, paths), paths, strict=True)
-            parts, waiting = reconcile(snapshot, [_whole(one, path) for one, path in loaded if one])
-        parts, waiting = plan_merge(parts, waiting)
-        for segment in _indexed(snapshot, waiting):
-            part = _whole(segment, None)
-            if part.size >= SMALLEST_FILE:
-                path = folder / f"{identity}-{uuid4().hex}"
-                before.add(path)
-                if saved := save_segment(segment, path):
-                    part = _whole(saved, path)
-            parts.append(part)
-        for path in before - {part.path for part in parts}:
-            with suppress(OSError):  # Windows keeps a mapped file. The next start removes it.
-                path.unlink()
+            parts, waiting = plan_merge(*reconcile(snapshot, _stored(folder, prefix)))
+        parts += [shelved(segment, _all_of(segment)) for segment in _indexed(snapshot, waiting)]
+        paths = {part.path for part in parts}
+        if not view or paths != {part.path for part in view.parts}:
+            for path in set(folder.glob("*")) - paths:
+                with suppress(OSError):  # Windows keeps a file for as long as it is mapped.
+                    path.unlink()
         return View(identity, snapshot.revision, tuple(parts))
 
     def _sweep(self) -> None:
@@ -104,14 +122,23 @@ def _indexed(snapshot: Snapshot, waiting: Versions) -> Iterator[Segment]:
         done += len(rows)
 
 
-def _whole(segment: Segment, path: Path | None) -> Part:
-    return Part(segment, np.ones(len(segment.numbers), np.bool_), path)
+def _stored(folder: Path, prefix: str) -> list[Part]:
+    paths = sorted(folder.glob(f"{prefix}-*"))
+    loaded = zip(in_parallel(load_segment, paths), paths, strict=True)
+    return [Part(segment, _all_of(segment), path) for segment, path in loaded if segment]
 
 
-def _identity(snapshot: Snapshot) -> str:
+def _all_of(segment: Segment) -> Bools:
+    return np.ones(len(segment.numbers), np.bool_)
+
+
+def _identity(snapshot: Snapshot) -> Identity:
     """Not the generation, which also changes with the statistics, while postings do not."""
-    matching = snapshot.reading.settings.model_dump_json(include={"language", "stop_words"})
-    return digest(str(snapshot.key), snapshot.created, snapshot.ontology.key, matching, _code())
+    settings = snapshot.reading.settings
+    return Identity(
+        words=digest(str(snapshot.key), snapshot.created, settings.language, _code()),
+        concepts=digest(snapshot.ontology.key, repr(settings.stop_words)),
+    )
 
 
 @cache

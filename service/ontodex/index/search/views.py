@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from ontodex.compute import Bools, Ints, Longs, lazy
 from ontodex.index.search.segments import Segment, hash_ids
@@ -72,21 +73,28 @@ class Part:
         return clusters
 
 
+class Identity(NamedTuple):
+    """Digests of all that decides the postings, besides the documents."""
+
+    words: str
+    concepts: str
+
+
 @dataclass(frozen=True)
 class View:
-    identity: str  # of the collection, and of all that decides what its texts match
+    identity: Identity
     revision: int
     parts: tuple[Part, ...]
 
 
-def versions_since(snapshot: Snapshot, revision: int) -> Versions:
+def _versions_since(snapshot: Snapshot, revision: int) -> Versions:
     source = "documents WHERE collection = ? AND revision > ?"
     return _versions(snapshot, source, [snapshot.key, revision])
 
 
 def reconcile(snapshot: Snapshot, parts: Sequence[Part]) -> tuple[list[Part], Versions]:
     """Check segments of any age against every document. Also gives those that none of them has."""
-    versions = versions_since(snapshot, -1)
+    versions = _versions_since(snapshot, -1)
     missing, checked = np.ones(len(versions.numbers), np.bool_), []
     for part in sorted(parts, key=lambda part: -part.size):
         live, places = _still_true(part.segment.numbers, part.segment.revisions, versions)
@@ -98,7 +106,7 @@ def reconcile(snapshot: Snapshot, parts: Sequence[Part]) -> tuple[list[Part], Ve
 
 def advance(snapshot: Snapshot, view: View) -> tuple[list[Part], Versions]:
     """As `reconcile`, for an earlier view, at the cost of what has changed since."""
-    parts, changed = list(view.parts), versions_since(snapshot, view.revision)
+    parts, changed = list(view.parts), _versions_since(snapshot, view.revision)
 
     def adds_up() -> bool:
         return sum(part.count for part in parts) + len(changed.numbers) == snapshot.document_count
@@ -130,7 +138,7 @@ def plan_merge(parts: list[Part], waiting: Versions) -> tuple[list[Part], Versio
     return [part for part in ordered[merged:] if not part.is_wasteful], _sorted(numbers, revisions)
 
 
-def _without_stale(snapshot: Snapshot, part: Part, touched: np.ndarray) -> Part:
+def _without_stale(snapshot: Snapshot, part: Part, touched: NDArray[np.uint32]) -> Part:
     segment = part.segment
     suspects = np.flatnonzero(np.isin(segment.id_hashes, touched) & part.live)
     if not len(suspects):
