@@ -24,14 +24,11 @@ def count_branches(
     below = ontology.descendants[concepts]
     columns = np.insert(below.indices, below.indptr[:-1], concepts).astype(np.int32)
     starts = (below.indptr + np.arange(len(concepts) + 1)).astype(np.int32)
-    nothing = np.zeros(len(concepts), np.int64)
 
     def within(place: int) -> Longs:
-        if not chosen[place].any():
-            return nothing
         return parts[place].segment.concepts.count_groups(starts, columns, chosen[place])
 
-    return sum(over_parts(within, parts), nothing)
+    return sum(over_parts(within, parts), np.zeros(len(concepts), np.int64))
 
 
 def commonest(ontology: Ontology, concepts: Longs, counts: Longs, limit: int) -> list[ConceptCount]:
@@ -52,7 +49,8 @@ def narrower_counts(
         children = np.unique(np.concatenate([below.indices[r][below.data[r] == 1] for r in rows]))
     else:
         children = np.flatnonzero(np.diff(ontology.reach.distances.indptr) == 0)
-    parts, chosen = [one.part for one in selections], [one.chosen for one in selections]
+    with_hits = [one for one in selections if one.chosen.any()]
+    parts, chosen = [one.part for one in with_hits], [one.chosen for one in with_hits]
     counts = count_branches(ontology, children, parts, chosen)
     return commonest(ontology, children, counts, MOST_NARROWER)
 

@@ -33,6 +33,9 @@ class Found(NamedTuple):
     counts: Ints
 
 
+NOTHING = Found(np.empty(0, np.int64), np.empty(0, np.int32))
+
+
 class Keys(NamedTuple):
     """Sorted strings, each with its column of a `Postings`."""
 
@@ -76,6 +79,8 @@ class Postings(NamedTuple):
 
     def find(self, columns: Ints, live: Bools) -> Found:
         """The live documents that have any of `columns`, with their counts added up."""
+        if not len(columns):
+            return NOTHING
         totals = np.zeros(len(live), np.int32)
         _add_up(self, columns, totals)
         documents = ((totals > 0) & live).nonzero()[0]

@@ -68,19 +68,20 @@ def best(selections: Sequence[Selection], query: Query, count: int) -> tuple[Lon
     documents, words = sum(part.count for part in parts), sum(part.words for part in parts)
     frequencies = {term: document_frequency(selections, term) for term in query.sought}
     idf = {term: log1p((documents - n + 0.5) / (n + 0.5)) for term, n in frequencies.items()}
+    with_hits = [one for one in selections if one.chosen.any()]
 
     def within(place: int) -> tuple[Longs, Doubles]:
-        part, chosen = parts[place], selections[place].chosen.nonzero()[0]
+        part, chosen = with_hits[place].part, with_hits[place].chosen.nonzero()[0]
         scores = np.zeros(len(part.live))
-        for term, weight in idf.items() if len(chosen) else ():
-            having, counts = selections[place].found[term]
+        for term, weight in idf.items():
+            having, counts = with_hits[place].found[term]
             damping = K1 * (1 - B) + K1 * B * documents / max(words, 1) * part.lengths[having]
             scores[having] += weight * (K1 + 1) * counts / (counts + damping)
         return _first(part.segment.numbers[chosen], scores[chosen], count)
 
-    if not parts or not count:
+    if not with_hits or not count:
         return np.empty(0, np.int64), np.empty(0)
-    numbers, scores = zip(*over_parts(within, parts), strict=True)
+    numbers, scores = zip(*over_parts(within, [one.part for one in with_hits]), strict=True)
     return _first(np.concatenate(numbers), np.concatenate(scores), count)
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from ontodex.compute import Ints, Longs
-from ontodex.index.search.postings import Found, KeyRange, find_phrase, only
+from ontodex.index.search.postings import NOTHING, Found, KeyRange, find_phrase, only
 from ontodex.index.search.results import TermKind
 from ontodex.index.search.segments import any_form, word_keys
 from ontodex.index.search.views import Part
@@ -74,7 +74,7 @@ class PhraseTerm(QueryTerm):
         segment = part.segment
         phrase = segment.word_keys.columns([only(key) for key in self.keys])
         if len(phrase) < len(self.keys):
-            return _once(_NOWHERE)
+            return NOTHING
         starts = segment.words.starts
         rarest = phrase[[np.argmin(starts[phrase + 1] - starts[phrase])]]
         found = segment.words.find(rarest, part.live)
