@@ -2,9 +2,11 @@
 
 import gzip
 import io
+import lzma
 import pickle
 import zipfile
 
+import openpyxl
 import pytest
 import rdflib
 
@@ -45,6 +47,16 @@ def saved(folder, file, content):
 def zipped(content):
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         archive.writestr("release/drinks.rdf", content)
+    return buffer.getvalue()
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer := io.BytesIO())
     return buffer.getvalue()
 
 
@@ -108,6 +120,26 @@ def test_extended_rdfs_joins_files_synonyms_and_camel_case_in_any_order(tmp_path
         assert list(found) == ["Boeing 747", "F-16", "HTTP server"]
 
 
+def test_ids_that_are_no_xml_names_load_and_match(tmp_path):
+    classes = """<rdf:Class rdf:ID="Jet"/>
+        <rdf:Class rdf:ID="F/A-22"><rdf:subClassOf rdf:resource="#Jet"/></rdf:Class>
+        <rdf:Class rdf:ID="Raptor"><rdf:subClassOf rdf:resource="#F/A-22"/></rdf:Class>"""
+    ontology = ontodex.load_ontology(saved(tmp_path, "jets.rdf", EXTENDED.format(classes)))
+    assert spans(ontology, "two F/A-22s, not an A-22") == [("F/A-22s", "F/A-22")]
+    assert above(ontology, "a raptor") == {"F/A-22": 1, "jet": 2}
+
+
+def test_an_obo_instance_is_a_concept_below_its_term(tmp_path):
+    obo = """format-version: 1.2
+        [Term]\nid: G:1\nname: waterway
+        [Term]\nid: G:2\nname: river\nis_a: G:1 ! waterway
+        [Instance]\nid: G:3\nname: Nile\ninstance_of: G:2 ! river
+        [Instance]\nid: G:4\nname: Sudd\ninstance_of: G:1\nrelationship: part_of G:3"""
+    path = saved(tmp_path, "rivers.obo", obo)
+    assert above(ontodex.load_ontology(path), "the Nile") == {"river": 1, "waterway": 2}
+    assert above(ontodex.load_ontology(path, follow="part-of"), "the Sudd") == {"Nile": 1}
+
+
 def test_a_replacement_takes_the_match_of_a_deprecated_concept():
     ontology = load(
         DRINKS
@@ -126,8 +158,17 @@ def test_a_replacement_takes_the_match_of_a_deprecated_concept():
         ("wide.rdf", XML.format("UTF-16").encode("utf-16")),
         ("misnamed.ttl", XML.format("UTF-8")),
         ("drinks.rdf.gz", gzip.compress(XML.format("UTF-8").encode(), mtime=0)),
+        ("drinks.rdf.xz", lzma.compress(XML.format("UTF-8").encode())),
         ("drinks.zip", zipped(XML.format("UTF-8"))),
         ("terms.csv", "term,broader,synonyms\ndrink,,\ncoffee,drink,café;java\n"),
+        ("terms.tsv", "Term\tBT\tUF\ndrink\t\t\ncoffee\tdrink\tcafé, java\n"),
+        (
+            "terms.xlsx",
+            workbook(
+                [["About"], ["Our drinks"]],
+                [["id", "term", "parent id", "synonyms"], [1, "drink"], [2, "coffee", 1, "café"]],
+            ),
+        ),
     ],
     ids=lambda value: value if len(value) < 20 else "",
 )

@@ -2,6 +2,7 @@ import lzma
 from pathlib import Path
 
 import pytest
+from pyoxigraph import RdfFormat, parse
 
 from ontodex_loaders.errors import LoadError
 from ontodex_loaders.wordnet.export import export_word_list, export_wordnet
@@ -27,6 +28,23 @@ def test_a_fresh_export_spells_a_sense_as_the_shipped_file_does(tiny):
     entry = (tiny / "out.ttl").read_bytes().splitlines()[-1].removesuffix(b" .")
     assert b"odx:taggedCount 14" in entry
     assert entry in lzma.decompress((SHIPPED / "wordnet.ttl.xz").read_bytes())
+
+
+@pytest.mark.parametrize("glosses", [True, False])
+def test_a_gloss_is_exported_on_request_without_its_examples(tiny, glosses):
+    gloss = 'a rodent\'s name (not rat\\vole); "the mouse ran"'
+    (tiny / "data.noun").write_text(f"00000000 05 n 01 mouse 0 000 | {gloss}  \n")
+    export_wordnet(tiny, tiny / "out.ttl.xz", glosses=glosses)
+    quads = parse(lzma.decompress((tiny / "out.ttl.xz").read_bytes()), RdfFormat.TURTLE)
+    found = [quad.object.value for quad in quads if quad.predicate.value.endswith("#definition")]
+    assert found == ["a rodent's name (not rat\\vole)"] * glosses
+
+
+def test_the_word_list_tells_names_from_common_words_and_acronyms():
+    shipped = read_word_list((SHIPPED / "words.json.gz").read_bytes())
+    places = map(shipped["words"].index, ["mouse", "turkey", "kenya", "nato"])
+    cases = [(shipped["common"][at], shipped["proper"][at]) for at in places]
+    assert cases == [(1, 0), (1, 1), (0, 1), (0, 0)]
 
 
 def test_the_word_list_has_counts_and_irregular_forms(tiny):
