@@ -117,6 +117,9 @@ class View:
         self.reads.append(since)
         return ((id, record) for id, (at, record) in self.log.items() if at > since)
 
+    def label_corrections(self):
+        return []
+
     def clustering(self, id):
         return self.runs[id]
 

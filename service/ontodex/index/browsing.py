@@ -21,6 +21,11 @@ class ConceptInfo(ConceptName):
     narrower: int  # how many direct children it has
 
 
+@dataclass(frozen=True)
+class CountedConcept(ConceptInfo):
+    documents: int  # those that name it, or a concept below it
+
+
 def browse(
     ontology: Ontology,
     *,

@@ -213,9 +213,13 @@ class Catalogue:
                 for one in moved
                 for file in (sources if one == target else versions.sources_of(database, one))
             ]
-            reading = before.reading.model_copy(update={"ontologies": tuple(moved)})
+            reading = before.reading.model_copy(
+                update={"ontologies": tuple(moved), "edits": before.corrections.label_edits()}
+            )
             try:
-                ontology = ontology_from(tuple(dict.fromkeys(files)), reading.settings)
+                ontology = ontology_from(
+                    tuple(dict.fromkeys(files)), reading.settings, reading.edits
+                )
             except (InvalidInput, NotFound) as error:
                 raise Conflict(
                     f"The collection {before.name!r} cannot use this version: {error}"

@@ -1,6 +1,6 @@
 """A named set of documents with one active ontology."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,11 +9,19 @@ from typing import TYPE_CHECKING, Any
 from ontodex.compute import Progress
 from ontodex.errors import InvalidInput
 from ontodex.index import clusterings, documents
+from ontodex.index.browsing import CountedConcept, browse
 from ontodex.index.catalogue import no_progress
+from ontodex.index.corrections import changes
+from ontodex.index.corrections.evaluation import SubjectScores, evaluate_subjects
+from ontodex.index.corrections.requests import CorrectionBatch
+from ontodex.index.corrections.table import Correction
 from ontodex.index.coverage import Coverage, coverage_of
+from ontodex.index.exports import EXPORTS, Format
+from ontodex.index.jobs import forget_results
 from ontodex.index.requests import (
     ClusteringRequest,
     CollectionSettings,
+    ConceptFilter,
     Page,
     check_paging,
     checked_name,
@@ -28,6 +36,7 @@ from ontodex.index.stored import StoredClustering, land_run
 from ontodex.index.swaps import Overtaken, create_collection, land_swap, prepare_swap
 from ontodex.index.triples import TripleView
 from ontodex.index.versions import Reading, prune_versions, revised
+from ontodex.pipeline.annotation import SUBJECTS
 from ontodex.pipeline.files import read_batch
 from ontodex.pipeline.ontology import Ontology, OntologyLike
 from ontodex.rdf.formats import Answer
@@ -107,6 +116,8 @@ class Collection:
                     reading = revised(database, earlier, wanted)
                     if before and before.reading == reading:
                         return info_of(before)
+                    edits = {"edits": before.corrections.label_edits() if before else ()}
+                    reading = reading.model_copy(update=edits)
                     ontology = state.load(database, reading)
                     ontology.analyser()  # Compiled now, so that no write waits for it.
                     swap = before and prepare_swap(
@@ -114,7 +125,7 @@ class Collection:
                     )
                 progress("storing the result", 0.95)
                 with state.store.writing() as database:
-                    if revised(database, earlier, wanted) != reading:
+                    if revised(database, earlier, wanted).ontologies != reading.ontologies:
                         raise Overtaken
                     if swap:
                         land_swap(state, database, swap)
@@ -131,6 +142,7 @@ class Collection:
         with self._state.writing(self.name) as snapshot:
             snapshot.database.execute("DELETE FROM collections WHERE key = ?", [snapshot.key])
             prune_versions(snapshot.database)
+            forget_results(snapshot.database, b'"title":')
         self._index.endpoint.forget(self.name)
         self._index.postings.forget(self.name)
 
@@ -204,6 +216,59 @@ class Collection:
         with self._index.postings.reading(self.name) as (snapshot, view):
             return coverage_of(snapshot, view, limit)
 
+    def concepts(self, **filters: Any) -> Page[CountedConcept]:
+        """The ontology's concepts with their documents, by `q`, `iri`, `parent` or `roots`."""
+        with self._index.postings.reading(self.name) as (snapshot, view):
+            page = browse(snapshot.ontology, **ConceptFilter.parse(filters).model_dump())
+            counts = answers.concept_counts(snapshot, view, [one.concept for one in page.items])
+        items = [CountedConcept(**vars(one), documents=counts[one.concept]) for one in page.items]
+        return Page(page.total, page.offset, page.limit, items)
+
+    def correct(
+        self, corrections: Any = None, *, progress: Progress = no_progress, **one: Any
+    ) -> list[Correction]:
+        """Make a list of corrections, all or none, or one that is given by keywords.
+
+        Each has an `action`: "accept" or "reject" with a `document` and a `concept`, "suppress"
+        with a `label`, or "synonym" with a `label` and a `concept`. `by` says who decided.
+        """
+        given = one if corrections is None else {"corrections": corrections, **one}
+        wanted = CorrectionBatch.parse(given).corrections
+        return changes.correct(self._state, self.name, wanted, progress)
+
+    def corrections(
+        self, *, document: str | None = None, offset: int = 0, limit: int = 100
+    ) -> Page[Correction]:
+        """Oldest first."""
+        check_paging(offset, limit)
+        where, chosen = ("1", []) if document is None else ("document = ?", [str(document)])
+        with self._state.reading(self.name) as snapshot:
+            table, paged = snapshot.corrections, f"{where} ORDER BY id LIMIT ? OFFSET ?"
+            found = table.select(snapshot.ontology, paged, [*chosen, limit, offset])
+            return Page(table.count(where, chosen), offset, limit, found)
+
+    def undo(self, correction: int, *, progress: Progress = no_progress) -> None:
+        """Remove a correction, by its id."""
+        changes.undo(self._state, self.name, correction, progress)
+
+    def evaluate(self, limit: int = SUBJECTS) -> SubjectScores:
+        """Precision, recall and F1 of the `limit` best automatic subjects, against the accepted."""
+        check_paging(0, limit)
+        with self._state.reading(self.name) as snapshot:
+            return evaluate_subjects(snapshot, limit)
+
+    def export(self, format: Format = "jsonl") -> Iterator[bytes]:
+        """The parts of a file, in "jsonl", "documents", "turtle" or "corrections" format."""
+        if format not in EXPORTS:
+            raise InvalidInput(f"There is no format {format!r}. Use one of: {', '.join(EXPORTS)}.")
+        self.info()  # so that a wrong name fails now, and not after a reply has begun
+
+        def parts() -> Iterator[bytes]:
+            with self._state.reading(self.name) as snapshot:
+                yield from EXPORTS[format][2](snapshot)
+
+        return parts()
+
     def cluster(
         self, k: int | None = None, *, progress: Progress = no_progress, **settings: Any
     ) -> StoredClustering:
@@ -221,7 +286,7 @@ class Collection:
             reading: Reading = revised(snapshot.database, snapshot.reading, wanted)
             ontology = self._state.load(snapshot.database, reading)
             settings = wanted.cluster_settings()
-            run = run_clustering(rows, reading, ontology, settings, progress)
+            run = run_clustering(snapshot.seen_through(reading, ontology), rows, settings, progress)
         progress("storing the result", 0.95)
         run = replace(run, query=query, name=wanted.name)
         return land_run(self._state, self.name, snapshot.key, run, publish=wanted.publish)

@@ -6,20 +6,16 @@ from typing import Any
 
 import orjson
 
+from ontodex.index.corrections.arrivals import accept_stated
+from ontodex.index.corrections.table import Correction
+from ontodex.index.jobs import forget_results
 from ontodex.index.memberships import Assignment, assignments_of, place_arrivals
 from ontodex.index.snapshot import Row, Snapshot, in_batches
 from ontodex.index.statistics import begin_generation, count_concepts
 from ontodex.pipeline.annotation import SUBJECTS, Annotation, explain
 from ontodex.pipeline.ontology import UNSPACED_SCRIPT
-from ontodex.pipeline.subjects import list_subjects
+from ontodex.pipeline.subjects import ScoredSubject, list_subjects
 from ontodex_loaders.documents.document import Document, Skipped
-
-
-@dataclass(frozen=True, slots=True)
-class ScoredSubject:
-    concept: str
-    label: str
-    score: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +59,7 @@ class DocumentInfo(Annotation):
     cluster: int | None
     lattice_node: int | None
     membership: Assignment | None
+    corrections: list[Correction]
 
 
 def write_documents(snapshot: Snapshot, documents: Sequence[Document]) -> tuple[Snapshot, int]:
@@ -81,6 +78,7 @@ def write_documents(snapshot: Snapshot, documents: Sequence[Document]) -> tuple[
     database.executemany("UPDATE documents SET revision = ?, metadata = ? WHERE number = ?", kept)
     database.executemany("DELETE FROM documents WHERE number = ?", dropped)
     database.executemany("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?)", fresh)
+    accept_stated(snapshot, documents, {id: row.metadata for id, row in known.items()})
     count = snapshot.document_count + len(documents) - len(known)
     database.execute("UPDATE collections SET documents = ? WHERE key = ?", [count, key])
     if count and count >= 2 * snapshot.counted:
@@ -100,7 +98,7 @@ def report_posted(snapshot: Snapshot, ids: list[str]) -> tuple[list[Posted], lis
         posted += [
             Posted(
                 row.id,
-                [ScoredSubject(one.concept, one.label, one.score) for one in subjects],
+                [one.scored() for one in subjects],
                 clusters.get(row.number),
             )
             for row, subjects in zip(rows, ranked, strict=True)
@@ -138,11 +136,16 @@ def read_document(snapshot: Snapshot, id: str) -> DocumentInfo:
         cluster=membership.cluster if membership else None,
         lattice_node=node,
         membership=membership,
+        corrections=snapshot.corrections.of_documents(snapshot.ontology, [row.id]),
     )
 
 
 def delete_document(snapshot: Snapshot, id: str) -> None:
     database, key = snapshot.database, snapshot.key
-    database.execute("DELETE FROM documents WHERE number = ?", [snapshot.row(id).number])
+    row = snapshot.row(id)
+    database.execute("DELETE FROM documents WHERE number = ?", [row.number])
+    snapshot.corrections.delete("document = ?", [id])
+    if row.title:
+        forget_results(database, b'"title":' + orjson.dumps(row.title))
     database.execute("INSERT INTO deletions VALUES (?, ?, ?)", [key, snapshot.revision, id])
     database.execute("UPDATE collections SET documents = documents - 1 WHERE key = ?", [key])

@@ -12,7 +12,7 @@ import orjson
 
 from ontodex.compute import Progress
 from ontodex.errors import Busy, Cancelled, Conflict, NotFound, OntodexError
-from ontodex.index.store import Store, now
+from ontodex.index.store import Database, Store, now
 
 Status = Literal["queued", "running", "done", "failed", "cancelled", "interrupted"]
 
@@ -47,6 +47,12 @@ class _Live:
     stage: str | None = None
     progress: float = 0.0
     stop: Status | None = None
+
+
+def forget_results(database: Database, part: bytes) -> None:
+    """Drop the kept results whose JSON has `part`, as it belongs to something deleted."""
+    query = "UPDATE jobs SET outcome = ? WHERE status = 'done' AND instr(outcome, ?)"
+    database.execute(query, [b"null", part])
 
 
 class Jobs:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ontodex.clustering.centroids import Memberships
-from ontodex.index.snapshot import Snapshot, in_batches
+from ontodex.index.snapshot import Row, Snapshot, in_batches
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,13 @@ def store_memberships(
     )
 
 
+def nearest_clusters(snapshot: Snapshot, clustering: int, rows: Sequence[Row]) -> Memberships:
+    model = snapshot.model(clustering).model
+    verdicts = snapshot.corrections.verdicts(model.ontology, [row.id for row in rows])
+    analyser = model.ontology.analyser(model.settings)
+    return model.place(analyser([row.full_text for row in rows], verdicts=verdicts))
+
+
 def place_arrivals(snapshot: Snapshot, clustering: int, *, since: int) -> None:
     """Give each new document written after revision `since` to its nearest centroid."""
     where = (
@@ -51,8 +58,7 @@ def place_arrivals(snapshot: Snapshot, clustering: int, *, since: int) -> None:
         [(snapshot.revision, number) for (number,) in waiting],
     )
     for rows in in_batches(snapshot.rows_of("number", [number for (number,) in waiting])):
-        model = snapshot.model(clustering).model
-        found = model.place(model.ontology.analyser(model.settings)([r.full_text for r in rows]))
+        found = nearest_clusters(snapshot, clustering, rows)
         store_memberships(snapshot, clustering, [row.number for row in rows], found, arrived=True)
 
 

@@ -8,16 +8,17 @@ import numpy as np
 
 from ontodex.clustering.centroids import Memberships
 from ontodex.compute import Progress
-from ontodex.errors import Conflict
+from ontodex.errors import Conflict, InvalidInput
 from ontodex.index.lineage import inherit
 from ontodex.index.memberships import place_arrivals, store_memberships
 from ontodex.index.models import StoredModel, dump_model
 from ontodex.index.snapshot import Row, Snapshot
 from ontodex.index.store import now
 from ontodex.index.versions import Reading, prune_versions, sources_of
+from ontodex.pipeline.corpus import read_corpus
 from ontodex.pipeline.ontology import Ontology
 from ontodex.pipeline.results import Clustering
-from ontodex.pipeline.runs import cluster
+from ontodex.pipeline.runs import cluster_corpus
 from ontodex.settings import ClusterSettings
 
 
@@ -42,16 +43,17 @@ class Run:
 
 
 def run_clustering(
-    rows: Iterable[Row],
-    reading: Reading,
-    ontology: Ontology,
-    settings: ClusterSettings,
-    progress: Progress,
+    snapshot: Snapshot, rows: Iterable[Row], settings: ClusterSettings, progress: Progress
 ) -> Run:
-    pairs = sorted((row.number, row.full_text) for row in rows)
-    texts = [text for _, text in pairs]
-    result = cluster(texts, ontology=ontology, progress=progress, **settings.model_dump())
-    return Run.of(result, reading, [number for number, _ in pairs])
+    """Cluster `rows` as `snapshot` reads them."""
+    progress("reading the documents", 0.0)
+    listed = sorted((row.number, row.id, row.full_text) for row in rows)
+    if not listed:
+        raise InvalidInput("There are no documents to cluster.")
+    numbers, ids, texts = map(list, zip(*listed, strict=True))
+    verdicts = snapshot.corrections.verdicts(snapshot.ontology, ids)
+    corpus = read_corpus(texts, snapshot.ontology, settings, verdicts=verdicts)
+    return Run.of(cluster_corpus(corpus, progress), snapshot.reading, numbers)
 
 
 def why_unpublishable(snapshot: Snapshot, reading: Reading, query: str | None) -> str | None:
@@ -105,12 +107,13 @@ def rerun(before: Snapshot, after: Snapshot, progress: Progress) -> Run | None:
         return None
     model = before.model(before.current).model
     reading, own_words = after.reading, model.ontology.settings.stop_words
-    ontology = after.ontology
     if own_words != before.reading.settings.stop_words:  # They were given for the run alone.
         settings = reading.settings.model_copy(update={"stop_words": own_words})
         reading = reading.model_copy(update={"settings": settings})
-        ontology = Ontology(ontology.sources, settings)
-    return run_clustering(after.rows(), reading, ontology, model.settings, progress)
+        after = after.seen_through(
+            reading, Ontology(after.ontology.sources, settings, reading.edits)
+        )
+    return run_clustering(after, after.rows(), model.settings, progress)
 
 
 def _prune(snapshot: Snapshot) -> None:

@@ -63,6 +63,28 @@ CREATE TABLE deletions (
     PRIMARY KEY (collection, revision, id)
 ) STRICT, WITHOUT ROWID;
 
+-- By the document's id, so that they outlast a change to its text.
+CREATE TABLE corrections (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    collection INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    action TEXT NOT NULL,
+    document TEXT,                    -- null for a change to labels
+    label TEXT,
+    concept TEXT,
+    origin TEXT NOT NULL,
+    by TEXT,
+    created TEXT NOT NULL
+) STRICT;
+CREATE INDEX corrections_by_document ON corrections (collection, document);
+
+-- The replacements that any version has stated for the concepts of corrections.
+CREATE TABLE heirs (
+    collection INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    concept TEXT NOT NULL,
+    heir TEXT NOT NULL,
+    UNIQUE (collection, concept, heir)
+) STRICT;
+
 CREATE TABLE clusterings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     collection INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,

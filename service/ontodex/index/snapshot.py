@@ -10,6 +10,7 @@ import orjson
 
 from ontodex.compute import lazy
 from ontodex.errors import NotFound
+from ontodex.index.corrections.table import Correction, Table
 from ontodex.index.memo import Memo
 from ontodex.index.models import StoredModel, load_model
 from ontodex.index.requests import IndexSettings
@@ -167,7 +168,20 @@ class Snapshot:
         return [id for (id,) in rows]
 
     def analyse(self, rows: Sequence[Row], *, spans: bool = False) -> Analysis:
-        return self.ontology.analyser()([row.full_text for row in rows], spans=spans)
+        """With the documents' corrections."""
+        verdicts = self.corrections.verdicts(self.ontology, [row.id for row in rows])
+        texts = [row.full_text for row in rows]
+        return self.ontology.analyser()(texts, spans=spans, verdicts=verdicts)
+
+    @property
+    def corrections(self) -> Table:
+        return Table(self.database, self.key)
+
+    def corrections_by_document(self, rows: Sequence[Row]) -> dict[str | None, list[Correction]]:
+        grouped: dict[str | None, list[Correction]] = {}
+        for one in self.corrections.of_documents(self.ontology, [row.id for row in rows]):
+            grouped.setdefault(one.document, []).append(one)
+        return grouped
 
     def model(self, clustering: int) -> StoredModel:
         reading, settings, created = self.database.execute(

@@ -4,6 +4,7 @@ It is renewed only on a re-index or when the collection has doubled, so that one
 document.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -28,7 +29,7 @@ def count_concepts(snapshot: Snapshot) -> Counted:
     numbers = [number for (number,) in snapshot.database.execute(query, [snapshot.key])]
     sample = np.random.default_rng(0).permutation(numbers)[:SAMPLE].tolist()
     rows = next(in_batches(snapshot.rows_of("number", sample)), [])
-    texts, frequencies = gather_statistics(snapshot.analyse(rows))
+    texts, frequencies = gather_statistics(replace(snapshot.analyse(rows), verdicts=None))
     seen, iris = np.flatnonzero(frequencies), snapshot.ontology.concepts.iris
     by_iri = {iris[at]: n for at, n in zip(seen.tolist(), frequencies[seen].tolist(), strict=True)}
     return Counted(len(numbers), texts, orjson.dumps(by_iri))

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
-from filelock import AcquireReturnProxy, BaseFileLock, FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from ontodex.errors import Conflict, StorageFailure
 from ontodex.index.schema import APPLICATION_ID, FORMAT, MIGRATIONS
@@ -30,7 +31,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
-def own(folder: Path) -> "AcquireReturnProxy[BaseFileLock]":
+def own(folder: Path) -> "AcquireReturnProxy[Any]":
     """Make the folder if need be, and keep other processes out of it until this is released."""
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)

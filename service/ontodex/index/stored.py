@@ -206,7 +206,8 @@ class StoredClustering:
         stored, labels = snapshot.model(id), self._labels(snapshot, id)
         model = stored.model
         texts = [row.full_text for row in rows]
-        corpus = read_corpus(texts, model.ontology, model.settings, model.space)
+        verdicts = snapshot.corrections.verdicts(model.ontology, [row.id for row in rows])
+        corpus = read_corpus(texts, model.ontology, model.settings, model.space, verdicts=verdicts)
         by_row = np.array([labels[row.number] for row in rows], np.int32)[corpus.order]
         placed = {row.number: at for at, row in enumerate(rows) if labels[row.number] >= 0}
         whole = None

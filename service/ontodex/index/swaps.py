@@ -40,6 +40,7 @@ def land_swap(state: State, database: Database, swap: Swap) -> None:
     query = "UPDATE collections SET reading = ? WHERE key = ?"
     database.execute(query, [swap.reading.model_dump_json(), found.key])
     snapshot = begin_generation(state.revise(database, swap.collection), swap.counted)
+    snapshot.corrections.note_heirs(snapshot.ontology)
     make_current(snapshot, None)  # The snapshot still knows it, for the rerun's lineage.
     if swap.run is not None:
         store_run(snapshot, swap.run, publish=True)

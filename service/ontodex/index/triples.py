@@ -7,12 +7,13 @@ from datetime import datetime
 from pyoxigraph import Quad
 
 from ontodex.index.clusterings import entry_of, live_clusters
+from ontodex.index.corrections.table import Correction
 from ontodex.index.memo import Memo
-from ontodex.index.snapshot import Snapshot
+from ontodex.index.snapshot import Row, Snapshot
 from ontodex.ontology.concepts import Concepts
 from ontodex.pipeline.cache import code_version, digest
 from ontodex.pipeline.triples import clustering_record, document_records
-from ontodex.rdf.records import ClusteringRecord, DocumentRecord
+from ontodex.rdf.records import ClusteringRecord, CorrectionRecord, DocumentRecord
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class TripleView:
 
     @property
     def ontology_key(self) -> str:
-        return digest(self.snapshot.ontology.key, code_version())
+        return digest(self.snapshot.ontology.graph_key, code_version())
 
     @property
     def concepts(self) -> Concepts | None:
@@ -65,11 +66,21 @@ class TripleView:
         for id in snapshot.deleted(since):
             yield id, None
         for rows in snapshot.changed(since):
-            documents, analysis = [row.document for row in rows], snapshot.analyse(rows)
-            for one in document_records(
-                documents, snapshot.ontology, analysis, snapshot.statistics
-            ):
-                yield one.id, one
+            yield from ((one.id, one) for one in self.documents(rows))
+
+    def documents(self, rows: list[Row]) -> list[DocumentRecord]:
+        snapshot, corrections = self.snapshot, self.snapshot.corrections_by_document(rows)
+        documents, analysis = [row.document for row in rows], snapshot.analyse(rows)
+        return [
+            replace(one, corrections=list(map(_record, corrections[one.id])))
+            if one.id in corrections
+            else one
+            for one in document_records(documents, snapshot.ontology, analysis, snapshot.statistics)
+        ]
+
+    def label_corrections(self) -> list[CorrectionRecord]:
+        found = self.snapshot.corrections.select(self.snapshot.ontology, "document IS NULL")
+        return list(map(_record, found))
 
     def clustering(self, id: str) -> ClusteringRecord:
         entry = entry_of(self.snapshot, int(id))
@@ -94,3 +105,8 @@ class TripleView:
             " WHERE collection = ? AND revision > ? AND clustering = ?",
             [self.snapshot.key, since, int(id)],
         ).fetchall()
+
+
+def _record(one: Correction) -> CorrectionRecord:
+    concept = one.concept or one.stated_concept
+    return CorrectionRecord(one.action, concept, one.label, one.origin, one.by, one.created)

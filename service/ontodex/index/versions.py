@@ -10,6 +10,7 @@ from ontodex.errors import NotFound
 from ontodex.index.memo import Memo
 from ontodex.index.requests import CollectionSettings
 from ontodex.index.store import Database, now
+from ontodex.ontology.edits import LabelEdit
 from ontodex.pipeline.cache import digest
 from ontodex.pipeline.ontology import Ontology, ontology_from
 from ontodex.pipeline.sources import SHIPPED
@@ -29,6 +30,7 @@ class Reading(Settings):
 
     ontologies: tuple[VersionId, ...]
     settings: OntologySettings
+    edits: tuple[LabelEdit, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -161,7 +163,8 @@ def revised(database: Database, before: Reading | None, wanted: CollectionSettin
     else:
         kept = before.settings.model_dump(include={"language", "stop_words"})
     settings = OntologySettings.parse(kept | wanted.changes())
-    return Reading(ontologies=tuple(version.id for version in versions), settings=settings)
+    ids, edits = tuple(version.id for version in versions), before.edits if before else ()
+    return Reading(ontologies=ids, settings=settings, edits=edits)
 
 
 class Loader:
@@ -180,6 +183,6 @@ class Loader:
 
         def load() -> Ontology:
             sources = [source for one in reading.ontologies for source in sources_of(database, one)]
-            return ontology_from(tuple(dict.fromkeys(sources)), reading.settings)
+            return ontology_from(tuple(dict.fromkeys(sources)), reading.settings, reading.edits)
 
-        return self._loaded.get((digests, reading.settings), load)
+        return self._loaded.get((digests, reading.settings, reading.edits), load)

@@ -18,7 +18,7 @@ from ontodex.text.styles import ACRONYM, ANY, FIT, NAME, NEVER, PROPER, label_st
 from ontodex.text.tokens import Tokens
 from ontodex.text.trie import build_trie
 
-_QUALIFIED = re.compile(r"(.*\S)\s+[(\[]([^()\[\]]+)[)\]]")
+QUALIFIED = re.compile(r"(.*\S)\s+[(\[]([^()\[\]]+)[)\]]")
 _CLOSABLE_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=\w)|(?<=\d)-(?=[^\W\d])")
 _INVERTED = re.compile(r"([^,]+), ([^\s,]+(?: [^\s,]+)?)")
 _PRIOR_OF_KIND = np.array([1.0, 0.7, 0.2])
@@ -114,7 +114,7 @@ def _variants(labels: Labels, wanted: Longs, language: str, lexical: bool) -> _V
     found = []
     for label in wanted.tolist():
         text, qualifier = labels.text[label], ""
-        if text.endswith((")", "]")) and (parts := _QUALIFIED.fullmatch(text)):
+        if text.endswith((")", "]")) and (parts := QUALIFIED.fullmatch(text)):
             text, qualifier = parts.groups()
         found.append((label, text, qualifier))
         if lexical:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from ontodex.errors import InvalidInput
 from ontodex.pipeline.ontology import UNSPACED_SCRIPT, Match, Ontology
-from ontodex.pipeline.subjects import list_subjects
+from ontodex.pipeline.subjects import ScoredSubject, list_subjects
 from ontodex.pipeline.texts import full_text
 from ontodex.vectors.analysis import Analysis
 from ontodex.vectors.subjects import Statistics, gather_statistics
@@ -23,12 +23,9 @@ class Reached:
 
 
 @dataclass(frozen=True)
-class ExplainedSubject:
+class ExplainedSubject(ScoredSubject):
     """Its spans are the matches with the same `concept`."""
 
-    concept: str
-    label: str
-    score: float
     paths: list[list[str]]  # a shortest chain of IRIs from it to each of its ancestors
 
 
@@ -76,7 +73,9 @@ def explain(
         title_matches=[match for match in matches if match.start < shift],
         concepts=sorted(reached, key=lambda one: one.distance),
         subjects=[
-            ExplainedSubject(one.concept, one.label, one.score, list(one.paths.values()))
+            ExplainedSubject(
+                one.concept, one.label, one.score, one.accepted, list(one.paths.values())
+            )
             for one in subjects
         ],
     )

@@ -15,6 +15,7 @@ from ontodex.settings import ClusterSettings
 from ontodex.vectors.analysis import Analysis
 from ontodex.vectors.reduction import unit_rows
 from ontodex.vectors.topicality import topical_vectors
+from ontodex.vectors.verdicts import Verdicts
 from ontodex.vectors.weighting import Space, Weighted, fit_vectors, place_vectors
 
 
@@ -59,12 +60,13 @@ def read_corpus(
     space: Space | None = None,
     *,
     vectors: ArrayLike | None = None,
+    verdicts: Verdicts | None = None,
 ) -> Corpus:
     """Learn a space from `texts`, or place them in the one given."""
     order = content_order(texts)
     embeddings = None if vectors is None else _embeddings(vectors, order)
     ordered = [texts[at] for at in order.tolist()]
-    analysis = ontology.analyser(settings)(ordered)
+    analysis = ontology.analyser(settings)(ordered, verdicts=verdicts and verdicts.reordered(order))
     if space is None:
         weighted = fit_vectors(
             analysis, ontology.reach, settings, lexical=ontology.concepts.lexical

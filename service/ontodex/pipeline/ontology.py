@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from ontodex.errors import InvalidInput, NotFound
 from ontodex.ontology import branches, expansion
 from ontodex.ontology.closure import Reach
 from ontodex.ontology.concepts import Concepts, Labels
+from ontodex.ontology.edits import LabelEdit, edited
 from ontodex.ontology.lexicon import build_lexicon
 from ontodex.ontology.report import LoadReport
 from ontodex.pipeline.cache import cached, digest
@@ -26,9 +27,10 @@ from ontodex.vectors.senses import surroundings_of
 from ontodex_loaders.source import Source
 
 if TYPE_CHECKING:
-    from ontodex_loaders.rdf.read import Parsed
     from pyoxigraph import Quad
     from rdflib import Graph
+
+    from ontodex_loaders.rdf.read import Parsed
 
 OntologyLike: TypeAlias = "Ontology | Location | Sequence[Ontology | Location] | None"
 
@@ -55,14 +57,21 @@ class Match:
 class Ontology:
     """Concepts, their labels and their hierarchy. With no `sources`, it stands for words alone."""
 
-    def __init__(self, sources: tuple[Source, ...], settings: OntologySettings) -> None:
-        self.sources, self.settings = sources, settings
+    def __init__(
+        self,
+        sources: tuple[Source, ...],
+        settings: OntologySettings,
+        edits: tuple[LabelEdit, ...] = (),
+    ) -> None:
+        self.sources, self.settings, self.edits = sources, settings, edits
         contents = sorted(digest(source.data) for source in sources)
         compiled = digest(*contents, settings.language, settings.label_language or "")
         self._report: LoadReport | None
         concepts, self._report = cached(compiled, self._compile) if sources else (_nothing(), None)
-        self.concepts = branches.restrict(concepts, keep=settings.keep, exclude=settings.exclude)
-        self.key = digest(compiled, repr((settings.keep, settings.exclude)))
+        concepts = branches.restrict(concepts, keep=settings.keep, exclude=settings.exclude)
+        self.concepts = edited(concepts, edits)
+        self.graph_key = digest(compiled, repr((settings.keep, settings.exclude)))
+        self.key = digest(self.graph_key, repr(edits))
         self._follow = [expansion.Follow(**link.model_dump()) for link in settings.follow]
         self.reach = (
             expansion.reach(self.concepts, self._follow)
@@ -82,7 +91,7 @@ class Ontology:
         return f"<Ontology of {len(self):,} concepts: {names}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ontology_from, (self.sources, self.settings)
+        return ontology_from, (self.sources, self.settings, self.edits)
 
     @property
     def report(self) -> LoadReport:
@@ -127,6 +136,16 @@ class Ontology:
         """A shortest chain of IRIs from a concept up to `ancestor`, or [] if there is none."""
         ends = self.number(iri), self.number(ancestor)
         return [self.concepts.iris[at] for at in expansion.path(self.concepts, self._follow, *ends)]
+
+    def ancestry(self, iris: Iterable[str]) -> tuple[dict[str, str], list[tuple[str, str]]]:
+        """The labels of these concepts and their ancestors, and the (child, parent) links."""
+        concepts, used = self.concepts, [self.number(iri) for iri in iris]
+        if not used:
+            return {}, []
+        kept = sorted({*used, *concepts.closure[used].indices.tolist()})
+        links = zip(*concepts.broader[kept].tocoo().coords, strict=True)
+        pairs = [(concepts.iris[kept[row]], concepts.iris[parent]) for row, parent in links]
+        return {concepts.iris[at]: concepts.names[at] for at in kept}, pairs
 
     def label(self, iri: str) -> str:
         return self.concepts.names[self.number(iri)]
@@ -225,7 +244,8 @@ def load_ontology(source: OntologyLike = "wordnet", **settings: Any) -> Ontology
     parsed = OntologySettings.parse(inherited | given)
     if isinstance(source, Ontology) and parsed == source.settings:
         return source
-    return ontology_from(tuple(dict.fromkeys(sources)), parsed)
+    edits = tuple(edit for part in parts if isinstance(part, Ontology) for edit in part.edits)
+    return ontology_from(tuple(dict.fromkeys(sources)), parsed, edits)
 
 
 def split_settings(settings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -235,8 +255,10 @@ def split_settings(settings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[st
 
 
 @lru_cache(maxsize=8)
-def ontology_from(sources: tuple[Source, ...], settings: OntologySettings) -> Ontology:
-    return Ontology(sources, settings)
+def ontology_from(
+    sources: tuple[Source, ...], settings: OntologySettings, edits: tuple[LabelEdit, ...]
+) -> Ontology:
+    return Ontology(sources, settings, edits)
 
 
 def _read_words(path: Path) -> list[str]:

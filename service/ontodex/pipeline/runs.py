@@ -49,7 +49,10 @@ def cluster(
     report = progress or (lambda stage, share: None)
     settings |= {"k": k, "method": method, "preset": preset, "seed": seed}
     report("reading the documents", 0.0)
-    corpus = _read(texts, ontology, settings, vectors)
+    return cluster_corpus(_read(texts, ontology, settings, vectors), report)
+
+
+def cluster_corpus(corpus: Corpus, report: Progress) -> Clustering:
     require_words(corpus.analysis)
     labels, usable = np.full(len(corpus), -1, np.int32), corpus.usable
     if not len(usable):

@@ -13,11 +13,21 @@ from ontodex.vectors.subjects import Statistics, gather_statistics, rank_subject
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class ScoredSubject:
     concept: str
     label: str
     score: float
+    accepted: bool  # by a person, or it came with the document
+
+
+@dataclass(frozen=True, slots=True)
+class Subject(ScoredSubject):
+    accepted: bool = field(repr=False)
     _source: tuple[Ontology, str] = field(repr=False, compare=False)
+
+    def scored(self) -> ScoredSubject:
+        """Without the means to find its evidence."""
+        return ScoredSubject(self.concept, self.label, self.score, self.accepted)
 
     @property
     def matches(self) -> list[Match]:
@@ -54,8 +64,13 @@ def list_subjects(
 ) -> list[list[Subject]]:
     bounds, concept, score = rank_subjects(analysis, ontology.concepts, statistics, limit)
     iris, names = ontology.concepts.iris, ontology.concepts.names
-    ranked = list(zip(concept.tolist(), score.astype(float).round(4).tolist(), strict=True))
+    signs = analysis.verdicts.of_pairs(bounds, concept) if analysis.verdicts else 0 * concept
+    columns = concept.tolist(), score.astype(float).round(4).tolist(), (signs > 0).tolist()
+    ranked = list(zip(*columns, strict=True))
     return [
-        [Subject(iris[at], names[at], value, (ontology, text)) for at, value in ranked[start:stop]]
+        [
+            Subject(iris[at], names[at], value, accepted, (ontology, text))
+            for at, value, accepted in ranked[start:stop]
+        ]
         for text, (start, stop) in zip(texts, pairwise(bounds.tolist()), strict=True)
     ]

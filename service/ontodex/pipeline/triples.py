@@ -44,7 +44,7 @@ def document_records(
 def clustering_record(
     model: Model, id: str, created: datetime, ontology: str | None, version: str | int | None
 ) -> ClusteringRecord:
-    lattice, concepts, reading = model.lattice, model.ontology.concepts, model.ontology.settings
+    lattice, reading = model.lattice, model.ontology.settings
     clusters = [
         ClusterRecord(
             label=cluster.label,
@@ -58,9 +58,7 @@ def clustering_record(
     terms = [
         Term(one.label, None if one.key is None else str(one.key)) for one in lattice.attributes
     ]
-    used = sorted({model.ontology.number(term.iri) for term in terms if term.iri})
-    kept = sorted({*used, *concepts.closure[used].indices.tolist()}) if used else []
-    links = concepts.broader[kept].tocoo() if kept else None
+    labels, broader = model.ontology.ancestry(term.iri for term in terms if term.iri)
     return ClusteringRecord(
         id=id,
         created=created,
@@ -74,10 +72,7 @@ def clustering_record(
             LatticeNodeRecord(node.extent, [terms[at] for at in node.intent], node.above)
             for node in lattice
         ],
-        labels={concepts.iris[at]: concepts.names[at] for at in kept},
-        broader=[
-            (concepts.iris[kept[row]], concepts.iris[parent])
-            for row, parent in (zip(*links.coords, strict=True) if links is not None else ())
-        ],
+        labels=labels,
+        broader=broader,
         language=reading.label_language or reading.language,
     )

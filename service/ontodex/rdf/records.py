@@ -12,12 +12,23 @@ from ontodex.ontology.concepts import Concepts
 
 
 @dataclass(frozen=True)
+class CorrectionRecord:
+    action: str
+    concept: str | None
+    label: str | None
+    origin: str
+    by: str | None
+    created: str  # an xsd:dateTime
+
+
+@dataclass(frozen=True)
 class DocumentRecord:
     id: str
     title: str | None
     metadata: Mapping[str, object]  # JSON values; an absolute IRI under "iri" names the document
     mentions: Sequence[str]  # the IRIs of the concepts that its text matches
     subjects: Sequence[tuple[str, float]]  # concept IRI and score
+    corrections: Sequence[CorrectionRecord] = ()
 
 
 @dataclass(frozen=True)
@@ -105,6 +116,9 @@ class CollectionView(Protocol):
 
     def changes(self, since: int) -> Iterable[tuple[str, DocumentRecord | None]]:
         """Each document written or deleted (None) after revision `since`, once. 0 gives all."""
+
+    def label_corrections(self) -> Iterable[CorrectionRecord]:
+        """They change only with `generation`."""
 
     def clustering(self, id: str) -> ClusteringRecord: ...
 

@@ -15,10 +15,14 @@ _DOCUMENT_PREDICATES = {
     _TYPE,
     *map(expand, ("dcterms:identifier", "dcterms:title", "dcterms:subject")),
     *map(expand, (Odx.mentions, Odx.inCluster, Odx.weight, Odx.term, Odx.value)),
+    *map(expand, (Odx.correction, Odx.action, Odx.origin, Odx.label)),
+    *map(expand, ("prov:generatedAtTime", "dcterms:creator")),
 }
 # A node with one of these types or predicates belongs to a clustering, so it is no document.
 _RESULT_TYPES = set(map(expand, (Odx.Cluster, Odx.Clustering, Odx.LatticeNode, Odx.TreeNode)))
-_RESULT_PREDICATES = set(map(expand, (Odx.inClustering, Odx.size, Odx.describedBy, Odx.cohesion)))
+_RESULT_PREDICATES = set(
+    map(expand, (Odx.inClustering, Odx.size, Odx.describedBy, Odx.cohesion, Odx.ontology))
+)
 _TO_BLANK_NODE = set(map(expand, (Odx.weight, Odx.settings, Odx.quality)))
 _PLAIN_IRI = re.compile(r"<[A-Za-z][\w+.-]*:[^'\\]*>")
 _MAX_TOKENS = 2000
@@ -74,7 +78,7 @@ def _check(patterns: list[_Pattern]) -> None:
         if pattern.predicate and pattern.subject in results:
             continue
         if pattern.predicate == _TYPE and pattern.object[0] not in "?_":
-            independent = pattern.object != expand(Odx.Document)
+            independent = pattern.object not in map(expand, (Odx.Document, Odx.Correction))
         else:
             independent = not any(map(_may_be_of_documents, pattern.path))
         if not independent or (

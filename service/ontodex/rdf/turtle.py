@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ontodex.rdf.literals import blank_node, double, fields, text
 from ontodex.rdf.names import DEFAULT_BASE, Names
-from ontodex.rdf.records import ClusteringRecord, DocumentRecord, Term
+from ontodex.rdf.records import ClusteringRecord, CorrectionRecord, DocumentRecord, Term
 from ontodex.rdf.vocabulary import TURTLE_HEADER, Odx
 
 
@@ -50,10 +50,19 @@ def document(iri: str, record: DocumentRecord) -> str:
         _links(Odx.mentions, record.mentions),
         _links("dcterms:subject", [concept for concept, _ in record.subjects]),
         *_weights(record.subjects),
+        *(f"{Odx.correction} {_correction(one)}" for one in record.corrections),
         *fields(
             {key: value for key, value in record.metadata.items() if value != iri or key != "iri"}
         ),
     )
+
+
+def content(iri: str, body: str) -> str:
+    return _statement(iri, f"{Odx.content} {text(body)}")
+
+
+def label_correction(record: CorrectionRecord) -> str:
+    return f"{_correction(record)} .\n"
 
 
 def members(
@@ -145,6 +154,19 @@ def results(names: Names, record: ClusteringRecord) -> Iterator[str]:
 
 def _statement(subject: str, *properties: str) -> str:
     return f"<{subject}> " + " ;\n    ".join(filter(None, properties)) + " .\n"
+
+
+def _correction(record: CorrectionRecord) -> str:
+    parts = (
+        f"a {Odx.Correction}",
+        f"{Odx.action} {text(record.action)}",
+        f"{Odx.origin} {text(record.origin)}",
+        f'prov:generatedAtTime "{record.created}"^^xsd:dateTime',
+        record.concept and f"{Odx.term} <{record.concept}>",
+        record.label and f"{Odx.label} {text(record.label)}",
+        record.by and f"dcterms:creator {text(record.by)}",
+    )
+    return f"[ {' ; '.join(filter(None, parts))} ]"
 
 
 def _links(predicate: str, iris: Iterable[str]) -> str:

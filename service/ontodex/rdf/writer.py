@@ -129,6 +129,8 @@ class Writer:
                 # Documents that shared an IRI with a changed one were erased along with it.
                 changes, since = (change for change in view.changes(0) if change[0] not in iris), 0
         load(self.store, self._statements(changes, iris))
+        if held.documents is None:
+            load(self.store, map(turtle.label_correction, view.label_corrections()))
         for id in held.stamps:
             members = view.memberships(id, since if id in held.joined else 0)
             self._add(id, turtle.members(self._names, id, members, iris))

@@ -18,6 +18,7 @@ from ontodex.text.matcher import Lexicon, find_candidates
 from ontodex.text.tokens import Tokens, split_by_size
 from ontodex.vectors.counting import count_terms
 from ontodex.vectors.senses import Surroundings, choose_senses
+from ontodex.vectors.verdicts import Verdicts, kept_bounds
 
 _CHUNK_TOKENS = 1 << 17
 
@@ -59,8 +60,10 @@ class Analyser:
             return fold_words(self.own_stop_words, self.language)
         return stop_words(self.language) | (MODALS if self.language == "en" else frozenset())
 
-    def __call__(self, texts: Sequence[str], *, spans: bool = False) -> "Analysis":
-        return Analysis(self, read_words(texts, self.language, spans=spans))
+    def __call__(
+        self, texts: Sequence[str], *, spans: bool = False, verdicts: Verdicts | None = None
+    ) -> "Analysis":
+        return Analysis(self, read_words(texts, self.language, spans=spans), verdicts)
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,7 @@ class Analysis:
 
     analyser: Analyser
     tokens: Tokens
+    verdicts: Verdicts | None = None  # A rejected concept has no matches.
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -129,7 +133,13 @@ class Analysis:
 
         parts = in_parallel(match, split_by_size(np.diff(tokens.bounds), _CHUNK_TOKENS))
         sizes, first, length, concept, entry = map(np.concatenate, zip(*parts, strict=True))
-        return Matches(np.concatenate([[0], sizes.cumsum()]), first, length, concept), entry
+        bounds = np.concatenate([[0], sizes.cumsum()])
+        if self.verdicts is None:
+            return Matches(bounds, first, length, concept), entry
+        kept = self.verdicts.of_pairs(bounds, concept) >= 0
+        return Matches(kept_bounds(bounds, kept), first[kept], length[kept], concept[kept]), entry[
+            kept
+        ]
 
     def stem_counts(self, title_weight: float = 1.0) -> csr_array:
         """Texts x `stems.names`."""
@@ -139,10 +149,11 @@ class Analysis:
         )
 
     def concept_counts(self, title_weight: float = 1.0, *, verbs: bool = False) -> csr_array:
-        """Texts x concepts, for direct matches."""
+        """Texts x concepts, for direct matches and accepted subjects."""
         vocabulary, (bounds, first, _, concept) = self.analyser.vocabulary, self.matches
         is_verb = vocabulary.is_verb if vocabulary else np.zeros(0, np.bool_)
         term_of = np.arange(len(is_verb), dtype=np.int32)
         term_of[is_verb & (not verbs)] = -1
         flags = self.tokens.flags[first]
-        return count_terms(bounds, concept, flags, term_of, len(term_of), title_weight)
+        counts = count_terms(bounds, concept, flags, term_of, len(term_of), title_weight)
+        return self.verdicts.raise_accepted(counts) if self.verdicts else counts

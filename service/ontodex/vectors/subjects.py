@@ -24,6 +24,7 @@ from ontodex.text.scanning import CAPITALISED, CASE, OPENING, TITLE
 from ontodex.text.styles import COMMON
 from ontodex.text.tokens import split_by_size
 from ontodex.vectors.analysis import Analysis, Matches
+from ontodex.vectors.verdicts import Verdicts, kept_bounds
 
 _CHUNK_MATCHES = 1 << 16
 _TITLE_BOOST = 1.8
@@ -112,7 +113,19 @@ def rank_subjects(
 
     parts = in_parallel(rank, split_by_size(np.diff(matches.bounds), _CHUNK_MATCHES))
     sizes, concept, score = map(np.concatenate, zip(*parts, strict=True))
-    return Ranking(np.concatenate([[0], sizes.cumsum()]), concept, score)
+    found = Ranking(np.concatenate([[0], sizes.cumsum()]), concept, score)
+    return _accepted_first(found, analysis.verdicts) if analysis.verdicts else found
+
+
+def _accepted_first(found: Ranking, verdicts: Verdicts) -> Ranking:
+    """Every accepted subject is listed, with a score of 1, however many there are."""
+    accepted, kept = verdicts.accepted, verdicts.of_pairs(found.bounds, found.concept) == 0
+    bounds = kept_bounds(found.bounds, kept)
+    texts = [np.repeat(np.arange(len(at) - 1), np.diff(at)) for at in (accepted.indptr, bounds)]
+    order = np.argsort(np.concatenate(texts), kind="stable")
+    concept = np.concatenate([accepted.indices, found.concept[kept]])
+    score = np.concatenate([np.ones(accepted.nnz, np.float32), found.score[kept]])
+    return Ranking(bounds + accepted.indptr, concept[order], score[order])
 
 
 def _rarity(named: Ints, statistics: Statistics, concepts: Concepts) -> Doubles:

@@ -12,7 +12,15 @@ from werkzeug.routing import BaseConverter
 from ontodex.index.index import Index
 from ontodex.web import problems
 from ontodex.web.access import Access
-from ontodex.web.api import clusterings, collections, documents, ontologies, service, sparql
+from ontodex.web.api import (
+    clusterings,
+    collections,
+    corrections,
+    documents,
+    ontologies,
+    service,
+    sparql,
+)
 from ontodex.web.dispatch import Dispatcher, Gate, respond
 from ontodex.web.monitoring import Monitor
 from ontodex.web.openapi import openapi_document
@@ -22,7 +30,7 @@ from ontodex_loaders.archives import MAX_MEMBERS
 
 ROUTES = [
     route
-    for module in (ontologies, collections, documents, clusterings, sparql, service)
+    for module in (ontologies, collections, documents, corrections, clusterings, sparql, service)
     for route in module.routes
 ]
 

@@ -15,6 +15,8 @@ routes = Routes()
 _PATH = "/collections/{c}/sparql"
 _DIRECT = "application/sparql-query"
 _FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
+# How forms and rdflib's SPARQLStore ask for the default graph.
+_DEFAULT = ("", "urn:x-rdflib:default")
 _GIVES = tuple(RESULT_FORMATS | GRAPH_FORMATS)
 
 
@@ -53,7 +55,7 @@ def _answer(call: Call, c: str, given: MultiDict[str, str], queries: list[str]) 
     answer = call.index.collection(c).sparql(
         queries[0],
         accept=request.headers.get("Accept"),
-        default_graphs=given.getlist("default-graph-uri"),
+        default_graphs=[iri for iri in given.getlist("default-graph-uri") if iri not in _DEFAULT],
         named_graphs=given.getlist("named-graph-uri"),
     )
     return Download(answer.media_type, answer.body)

@@ -1,0 +1,1 @@
+"""People's decisions about subjects and labels, which outlast every re-indexing."""

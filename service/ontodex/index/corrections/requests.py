@@ -1,0 +1,57 @@
+"""What a person asks to have corrected."""
+
+from typing import Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from ontodex.index.requests import MAX_PAGE
+from ontodex.settings import Settings
+
+_NEEDS = {
+    "accept": ("document", "concept"),
+    "reject": ("document", "concept"),
+    "suppress": ("label",),
+    "synonym": ("label", "concept"),
+}
+
+
+class CorrectionRequest(Settings):
+    action: Literal["accept", "reject", "suppress", "synonym"] = Field(
+        description="`accept` also adds a subject that the text does not name."
+    )
+    document: str | None = Field(default=None, coerce_numbers_to_str=True, description="Its id.")
+    concept: str | None = Field(
+        default=None,
+        description="An IRI, or a label that only one concept has. With `suppress`, it spares the "
+        "label's other concepts.",
+    )
+    label: str | None = Field(
+        default=None, max_length=200, description="The label to suppress, or the synonym."
+    )
+    by: str | None = Field(default=None, max_length=200, description="Who decided.")
+
+    @field_validator("action", mode="before")
+    @classmethod
+    def _add_is_accept(cls, action: object) -> object:
+        return "accept" if action == "add" else action
+
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        needs = _NEEDS[self.action]
+        if not all((getattr(self, name) or "").strip() for name in needs):
+            raise ValueError(f"{self.action!r} needs {' and '.join(map(repr, needs))}")
+        if getattr(self, other := "label" if "document" in needs else "document") is not None:
+            raise ValueError(f"{self.action!r} takes no {other!r}")
+        return self
+
+
+class CorrectionBatch(Settings):
+    """All are made, or none. One correction may also be sent on its own."""
+
+    corrections: tuple[CorrectionRequest, ...] = Field(min_length=1, max_length=MAX_PAGE)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_one(cls, values: Any) -> Any:
+        is_one = isinstance(values, dict) and "corrections" not in values
+        return {"corrections": [values]} if is_one else values
