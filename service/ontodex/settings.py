@@ -148,7 +148,7 @@ class VectorSettings(MatchSettings):
         description="`plain` is log(N / df), which a term in every document makes zero.",
     )
     title_weight: float = Field(
-        default=2.0, gt=0, le=100, description="How many times a word in the title counts."
+        default=1.5, gt=0, le=100, description="How many times a word in the title counts."
     )
 
 

@@ -29,7 +29,7 @@ def _bisecting(points: Points, k: int | None, report: Report) -> Partition:
             return Partition(found.labels[points.place], found.tree)
         labels = found.labels
     else:
-        labels = search(vectors, k=k, seed=settings.seed, progress=report)
+        labels = search(points, vectors, k, report)
     return _finished(points, vectors, labels, report)
 
 

@@ -11,9 +11,10 @@ from ontodex.settings import ClusterSettings
 from ontodex.vectors.reduction import reduce, unit_rows
 
 # The rank of the space grows with k. Too low a rank merges topics, and too high a one keeps noise.
-_RANK_PER_CLUSTER = 4
-_LEAST_RANK = 40
+_RANK_PER_CLUSTER = 3
+_LEAST_RANK = 48
 _MOST_RANK = 104
+_ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -50,20 +51,22 @@ class Points:
         rank = self.settings.dimensions or _rank(self.settings.k)
         return reduce(self.terms, rank, seed=self.settings.seed)
 
-    def dense(self, k: int | None) -> Floats:
-        """Unit rows in a space of low rank that suits `k` clusters."""
-        rows = unit_rows(self.latent[:, : self.settings.dimensions or _rank(k)])
+    def dense(self, k: int | None, rows: Ints | slice = _ALL, detail: float = 1.0) -> Floats:
+        """Unit rows in a space of low rank that suits `k` clusters, or in a share of that rank."""
+        rank = self.settings.dimensions or _rank(k)
+        own = unit_rows(self.latent[rows, : min(rank, max(int(detail * rank), (k or 0) + 2))])
         if self.given is None:
-            return rows
-        return unit_rows(np.hstack([rows * self.trust**0.5, self.given * (1 - self.trust) ** 0.5]))
+            return own
+        parts = own * self.trust**0.5, self.given[rows] * (1 - self.trust) ** 0.5
+        return unit_rows(np.hstack(parts))
 
-    def vectors(self, k: int | None) -> Vectors:
+    def vectors(self, k: int | None, rows: Ints | slice = _ALL, detail: float = 1.0) -> Vectors:
         """Unit rows in the space that the settings ask for."""
         if self.settings.dimensions != 0:
-            return self.dense(k)
-        return (
-            self.terms if self.given is None else blend(self.terms, self.given, self.settings.blend)
-        )
+            return self.dense(k, rows, detail)
+        if self.given is None:
+            return self.terms[rows]
+        return blend(self.terms[rows], self.given[rows], self.settings.blend)
 
 
 def blend(terms: csr_array, given: Floats, share: float) -> csr_array:

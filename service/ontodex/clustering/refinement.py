@@ -10,36 +10,40 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import xlogy
 
+from ontodex.clustering.centroids import indicator
 from ontodex.clustering.kmeans import CHUNK_ROWS, SETTLED, keep_all, sums_of
 from ontodex.clustering.similarity import Vectors
 from ontodex.compute import Floats, Ints, chunks, in_parallel, kernel
 from ontodex.vectors.reduction import csr_parts, multiply, unit_rows
 
 _MOST_CELLS = 1 << 26  # terms x clusters; past it, the clusters stay as they are
-_MOST_PASSES = 8
-_SMOOTHING = 0.3  # the prior's mass, as a share of a mean cluster's
-_COSINE_WEIGHT = 1.5  # against the mean log-likelihood
+_MOST_PASSES = 12
+_SMOOTHING = 0.4  # the prior's mass, as a share of a mean cluster's
+# The likelihood's weight against the cosine grows with the number of terms that it is a mean of.
+_TERMS_FOR_PARITY = 40
+_MOST_WEIGHT = 1.3
 
 
 def refine(
-    terms: csr_array, points: Vectors, labels: Ints, *, trust: float, tick: Callable[[], None]
+    terms: csr_array,
+    points: Vectors,
+    labels: Ints,
+    *,
+    trust: float = 1.0,
+    passes: int = _MOST_PASSES,
+    tick: Callable[[], None] = lambda: None,
 ) -> Ints:
     """`terms` and `points` have a row for each document. No cluster becomes empty.
 
-    A document's score is `trust` times its mean log-likelihood, plus its cosine among `points`.
+    A document's score is its mean log-likelihood, times `trust`, plus its cosine among `points`.
     """
     k = int(labels.max()) + 1
     if k == 1 or not 0 < k * terms.shape[1] <= _MOST_CELLS:
         return labels
-    sizes = np.diff(terms.indptr)
-    totals = np.maximum(terms.sum(axis=1), np.float32(1e-20))
-    # A long document says more than a short one, but not in proportion.
-    mass = np.sqrt(sizes)
-    mass = (mass / max(mass.mean(), 1e-20)).astype(np.float32)
-    shares = csr_array(
-        (terms.data / np.repeat(totals, sizes), terms.indices, terms.indptr), terms.shape
-    )
+    shares, mass = _distributions(terms)
+    weight = trust * min(_MOST_WEIGHT, (terms.nnz / len(labels) / _TERMS_FOR_PARITY) ** 0.4)
     prior = np.sqrt(shares.T @ mass) + np.float32(1e-9)
     prior *= _SMOOTHING * len(labels) / k / prior.sum()
     arrays, parts = csr_parts(shares), chunks(len(labels), CHUNK_ROWS)
@@ -56,11 +60,11 @@ def refine(
         _without_self(*csr_parts(block), mass[part], own, counts, prior, rest)
         alone = csr_array((np.log(rest) * block.data, block.indices, block.indptr), block.shape)
         scores[rows, own] = alone.sum(axis=1) - np.log(masses[own] - mass[part] + 1e-6)
-        scores *= (trust / _COSINE_WEIGHT * (sizes[part] > 0)).astype(np.float32)[:, None]
+        scores *= (weight * (mass[part] > 0)).astype(np.float32)[:, None]
         scores += points[part] @ centroids
         return np.asarray(scores.argmax(axis=1), np.int32)
 
-    for _ in range(_MOST_PASSES):
+    for _ in range(passes):
         _move(*arrays, mass, before, labels, counts)
         logs = np.maximum(counts, 0)
         logs += prior[:, None]
@@ -73,6 +77,23 @@ def refine(
         if (labels != before).mean() <= SETTLED:
             break
     return labels
+
+
+def likelihood(terms: csr_array, labels: Ints) -> float:
+    """The mean log-likelihood of the documents' terms under their own clusters' distributions."""
+    shares, mass = _distributions(terms)
+    counts = csr_array(indicator(labels, int(labels.max()) + 1) * mass) @ shares
+    cells, totals = counts.data.astype(np.float64), counts.sum(axis=1, dtype=np.float64)
+    return float(xlogy(cells, cells).sum() - xlogy(totals, totals).sum()) / len(labels)
+
+
+def _distributions(terms: csr_array) -> tuple[csr_array, Floats]:
+    """Rows that sum to one, and each row's mass, which is one on average."""
+    sizes, totals = np.diff(terms.indptr), np.maximum(terms.sum(axis=1), np.float32(1e-20))
+    shares = terms.data / np.repeat(totals, sizes), terms.indices, terms.indptr
+    # A long document says more than a short one, but not in proportion.
+    mass = np.sqrt(sizes)
+    return csr_array(shares, terms.shape), (mass / max(mass.mean(), 1e-20)).astype(np.float32)
 
 
 @kernel

@@ -9,7 +9,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ontodex.clustering.kmeans import keep_all, nearest, settle, strengths_of, sums_of, tree_over
+from ontodex.clustering.kmeans import nearest, settle, strengths_of, sums_of, tree_over
+from ontodex.clustering.points import Points
+from ontodex.clustering.refinement import likelihood, refine
 from ontodex.clustering.similarity import Vectors
 from ontodex.clustering.tree import cut
 from ontodex.compute import Bools, Ints
@@ -20,29 +22,39 @@ _SPLIT_SAMPLE = 512
 _STARTS = 4  # for each split
 _SPLIT_PASSES = 6
 _SPARE_PIECES = 8  # beyond two for each cluster
-_MOST_TRIES = 4
 _PIECES_IN_ALL = 120  # over all tries
+_DETAILS = 1.0, 0.5, 0.33, 0.75  # each try's share of the rank; a coarser space sees broader topics
+_TRIAL_PASSES = 4
 
 
-def search(points: Vectors, *, k: int, seed: int, progress: Callable[[float], None]) -> Ints:
-    """Exactly `k` clusters of `points`, which are at least `k` unit rows."""
-    random = np.random.default_rng(seed)
-    rows = sample(points.shape[0], k, random)
-    some, best, most = points[rows], np.empty(0, np.int32), -1.0
+def search(points: Points, vectors: Vectors, k: int, progress: Callable[[float], None]) -> Ints:
+    """Exactly `k` clusters of at least `k` points. `vectors` is `points.vectors(k)`."""
+    random = np.random.default_rng(points.settings.seed)
+    rows = sample(len(points), k, random)
     pieces = max(k, min(2 * k + _SPARE_PIECES, k + 200, len(rows) // 2))
     # Few clusters are quick to find, and each wrong one costs much.
-    tries = int(np.clip(_PIECES_IN_ALL // pieces, 1, _MOST_TRIES))
-    for done in range(tries):
-        labels = settle(some, split(some, pieces, random, lambda: progress(done / tries)))  # noqa: B023
-        labels = settle(some, cut(tree_over(some, labels), k=k).labels[labels])
-        strength = strengths_of(sums_of(some, labels)).sum()
-        if strength > most:
-            best, most = labels, strength
-    if len(rows) == points.shape[0]:
+    details, tries = _DETAILS[: max(_PIECES_IN_ALL // pieces, 1)], list[Ints]()
+    for detail in details:
+        some = points.vectors(k, rows, detail)
+        labels = split(some, pieces, random, lambda: progress(len(tries) / len(details)))
+        labels = settle(some, labels)
+        tries.append(settle(some, cut(tree_over(some, labels), k=k).labels[labels]))
+    some = vectors[rows]
+    best = _best(points, rows, some, tries) if len(tries) > 1 else tries[0]
+    if len(rows) == len(points):
         return best
-    labels = nearest(points, sums_of(some, best))
+    labels = nearest(vectors, sums_of(some, best))
     labels[rows] = best
-    return keep_all(labels, nearest(points, sums_of(points, labels)))
+    return labels
+
+
+def _best(points: Points, rows: Ints, some: Vectors, tries: list[Ints]) -> Ints:
+    """Cosines of low rank favour small, tight groups, so the terms judge where they alone count."""
+    if not points.settings.refine or points.given is not None or not points.terms.nnz:
+        return max(tries, key=lambda labels: strengths_of(sums_of(some, labels)).sum())
+    terms = points.terms[rows]
+    refined = (refine(terms, some, labels, passes=_TRIAL_PASSES) for labels in tries)
+    return max(refined, key=lambda labels: likelihood(terms, labels))
 
 
 def sample(count: int, k: int, random: np.random.Generator) -> Ints:

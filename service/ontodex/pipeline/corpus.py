@@ -16,7 +16,7 @@ from ontodex.vectors.analysis import Analysis
 from ontodex.vectors.reduction import unit_rows
 from ontodex.vectors.topicality import topical_vectors
 from ontodex.vectors.verdicts import Verdicts
-from ontodex.vectors.weighting import Space, Weighted, fit_vectors, place_vectors
+from ontodex.vectors.weighting import LEADING, Space, Weighted, fit_vectors, place_vectors
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,12 @@ class Corpus:
     @lazy
     def features(self) -> csr_array:
         """The vectors to cluster on. Descriptions and new texts use `weighted.vectors`."""
-        if not self.settings.topical:
+        settings = self.settings
+        if not settings.topical or self.weighted.space.focus >= LEADING:
             return self.weighted.vectors
+        learn_focus = settings.focus is None and self.ontology.concepts.lexical
         with serial_blas():
-            return topical_vectors(self.weighted, self.settings, seed=self.settings.seed)
+            return topical_vectors(self.weighted, learn_focus=learn_focus, seed=settings.seed)
 
     @lazy
     def rows(self) -> Longs:

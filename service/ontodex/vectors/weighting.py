@@ -20,9 +20,9 @@ _BROAD = 1000  # concepts; a thesaurus of this size matches too many everyday wo
 _CHUNK_ROWS = 2048
 # Keeps texts whose only term is in every text from having no vector at all.
 _LEAST_IDF = 1e-4
-# The default focus and decay. A lexicon's senses are often wrong and its upper levels are abstract,
-# so it only enriches the words. Someone who chooses a small ontology wants to see things its way.
-_LEXICON = 0.15, 0.6
+# The default focus and decay. A lexicon's senses are often wrong, so it only enriches the words.
+# Someone who chooses a small ontology wants to see things its way.
+_LEXICON = 0.15, 0.9
 _THESAURUS = 0.3, 0.8
 _DOMAIN = 0.85, 0.8
 
