@@ -204,12 +204,13 @@ def test_metadata_filters(index):
     metadata = {
         "a": {"Year": 1999, "price": -2.5, "date": "1987-03-01", "tags": ["Red Sea", "x"]},
         "b": {"Year": "2005", "price": 3.0, "date": "1987-03-31T23:59:00", "by": {"name": "Åsa"}},
-        "c": {"Year": 2020, "price": 10, "date": "1988-01-01", "ok": True, "zip": "01234"},
+        "c": {"Year": "2020.0", "price": 10, "date": "1988-01-01", "ok": True, "zip": "01234"},
         "d": {"first seen": "a" * 300, "cluster": 3, "big": 2**60 + 1, "tags": None, "zip": 1234},
     }
     notes.add([{"id": id, "text": "text", **fields} for id, fields in metadata.items()])
     expected = {
         "year:2005": "b",
+        "year:2020": "c",
         "year:>2005": "c",
         "year>=2005": "bc",
         "year:<2005": "a",
@@ -243,6 +244,15 @@ def test_metadata_filters(index):
         f"big:{2**60}": "",
     }
     assert {query: found(notes, query) for query in expected} == expected
+
+
+def test_a_filter_notes_an_unknown_field_and_values_that_it_cannot_compare(index):
+    notes = index.collection("notes", ontology=None)
+    notes.add([{"text": "a", "price": price, "n": 1} for price in ("80", "1234,5", "$9", None)])
+    terms = notes.search("price:>5 OR prize:80 OR price:80 OR price:7 OR n:>5").terms
+    assert (terms[0].count, terms[0].note[:19]) == (1, "In 2 of 3 documents")
+    assert "No document has this field" in terms[1].note
+    assert [term.note for term in terms[2:]] == [None] * 3
 
 
 def test_coverage_names_what_is_unused_and_what_is_missing(craft):

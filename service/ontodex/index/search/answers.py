@@ -77,4 +77,5 @@ def _terms(
         named = term.named if isinstance(term, ConceptTerm) else []
         concepts = [ConceptName(iris[one], names[one]) for one in named]
         count = ranking.document_frequency(selections, at)
-        yield Term(term.text, term.kind, concepts, query.negated[at], count)
+        note = term.note([one.part for one in selections], count)
+        yield Term(term.text, term.kind, concepts, query.negated[at], count, note)

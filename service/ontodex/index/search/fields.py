@@ -3,9 +3,9 @@
 import re
 import struct
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -52,63 +52,68 @@ def field_keys(packed: Sequence[bytes]) -> tuple[list[str], csr_array]:
     return list(numbers), csr_array(parts, shape=(len(distinct), len(numbers)))[rows]
 
 
-def filter_ranges(token: Token) -> list[KeyRange]:
-    """The keys that pass a filter."""
+class Filter(NamedTuple):
+    """Ranges of keys."""
+
+    passing: list[KeyRange]
+    present: list[KeyRange]  # every value of the field
+    comparable: list[KeyRange]  # those of the kind that it compares; empty if it compares none
+
+
+def read_filter(token: Token) -> Filter:
     field, value = _folded(unquoted(token.field)), _folded(unquoted(token.value))
-    quoted = unquoted(token.value) != token.value
+    present, bare = [(field + "\0", field + "\1")], unquoted(token.value) == token.value
     if token.relation:
         ends = (value, "") if token.relation[0] == ">" else ("", value)
-        ranges = _between(field, *ends, strict="=" not in token.relation)
-    elif not quoted and value == "*":
-        return [(field + "\0", field + "\1")]
-    elif not quoted and (found := _RANGE.fullmatch(value)):
+        spans = _between(field, *ends, strict="=" not in token.relation)
+    elif bare and (found := _RANGE.fullmatch(value)):
         low, high = (end.strip("*") for end in found.groups() if end is not None)
-        ranges = _between(field, low, high, strict=False)
-    elif not quoted and value.startswith("["):
-        ranges = []
+        spans = _between(field, low, high, strict=False)
+    elif bare and value.startswith("["):
+        spans = {}
+    elif bare and value == "*":
+        return Filter(present, present, [])
     else:
-        same = {value, _spelt(float(value))} if "." in value and _is_number(value) else {value}
-        days = _dates_between(field, value, value, strict=False) if _is_date(value) else []
-        return [only(field + _TEXT + _short(text)) for text in same] + days
-    if not ranges:
+        same = [only(key) for key in _text_keys(field, value)]
+        day = _between(field, value, value, strict=False).get(field + _DATED) if value else None
+        return Filter([*same, day] if day else same, present, [])
+    if not spans:
         raise fault(
             token.start,
             "a comparison or range takes numbers or ISO dates, as in year:>=2020, price:5..9.5 "
             "or date:[2020-01 TO 2020-06-15].",
         )
-    return ranges
+    return Filter(list(spans.values()), present, [(kind, kind + LAST) for kind in spans])
 
 
-def _keys(field: str, value: str | float) -> Iterator[str]:
+def _keys(field: str, value: str | float) -> list[str]:
     field, text = _folded(field), _folded(value) if isinstance(value, str) else _spelt(value)
-    if _NUMBER.fullmatch(text):  # A CSV file's numbers arrive as text.
-        yield field + _NUMERIC + _sortable(text)
-    elif _DATE.fullmatch(text):
-        yield field + _DATED + text.replace(" ", "t")
-        if _is_date(text):
-            return
-    yield field + _TEXT + _short(text)
+    if _is_number(text):  # A CSV file's numbers arrive as text.
+        return [field + _NUMERIC + _sortable(text), *_text_keys(field, text)]
+    if _is_date(text):
+        return [field + _DATED + text.replace(" ", "t")]
+    return _text_keys(field, text)
 
 
-def _between(field: str, low: str, high: str, *, strict: bool) -> list[KeyRange]:
-    """An empty end is open. A year is both a number and a date."""
-    ends, ranges = [end for end in (low, high) if end], []
-    if all(map(_is_number, ends)):
-        keys = (_sortable(end) if end else "" for end in (low, high))
-        ranges += _span(field + _NUMERIC, *keys, strict=strict)
-    if all(map(_is_date, ends)):
-        ranges += _dates_between(field, low, high, strict=strict)
-    return ranges
+def _text_keys(field: str, text: str) -> list[str]:
+    """Equality goes by text, since a float cannot tell long ids apart. "3.0" is also "3"."""
+    same = {text, _spelt(float(text))} if "." in text and _is_number(text) else {text}
+    return [field + _TEXT + _short(spelling) for spelling in sorted(same)]
 
 
-def _dates_between(field: str, low: str, high: str, *, strict: bool) -> list[KeyRange]:
-    return _span(field + _DATED, low.replace(" ", "t"), high.replace(" ", "t"), strict=strict)
-
-
-def _span(prefix: str, low: str, high: str, *, strict: bool) -> list[KeyRange]:
-    """An end stands for every key that starts with it, as a month does for its days."""
-    first = low + LAST if strict and low else low
-    return [(prefix + first, prefix + (high if strict and high else high + LAST))]
+def _between(field: str, low: str, high: str, *, strict: bool) -> dict[str, KeyRange]:
+    """By the prefix of their kind. An empty end is open. A year is both a number and a date."""
+    kinds = {}
+    if all(_is_number(end) for end in (low, high) if end):
+        kinds[field + _NUMERIC] = [end and _sortable(end) for end in (low, high)]
+    if all(_is_date(end) for end in (low, high) if end):
+        kinds[field + _DATED] = [end.replace(" ", "t") for end in (low, high)]
+    # An end stands for every key that starts with it, as a month does for its days.
+    after_low, after_high = LAST * (strict and bool(low)), LAST * (not strict or not high)
+    return {
+        kind: (kind + first + after_low, kind + last + after_high)
+        for kind, (first, last) in kinds.items()
+    }
 
 
 def _is_number(text: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from ontodex.compute import Ints
 from ontodex.index.clusterings import live_clusters
 from ontodex.index.search import terms
-from ontodex.index.search.fields import filter_ranges
+from ontodex.index.search.fields import read_filter
 from ontodex.index.search.labels import is_modifier, named_concepts
 from ontodex.index.search.segments import word_keys
 from ontodex.index.search.syntax import (
@@ -104,13 +104,13 @@ def _read_term(snapshot: Snapshot, token: Token) -> terms.QueryTerm:
             raise fault(token.start, f"the collection's ontology has no concept {token.text}.")
         return _concept_term(ontology, token.text, [ontology.numbers[token.value]])
     if token.kind == "filter":
-        return _read_filter(snapshot, token)
+        return _filter_term(snapshot, token)
     if not (words := _words(_analysed(ontology, [token]), 0)):
         raise fault(token.start, "these quotation marks have no word between them.")
     return terms.PhraseTerm(token.text, words, word_keys(words, ontology.settings.language))
 
 
-def _read_filter(snapshot: Snapshot, token: Token) -> terms.QueryTerm:
+def _filter_term(snapshot: Snapshot, token: Token) -> terms.QueryTerm:
     field, value = token.field.lower(), unquoted(token.value)
     if field in ("title", "text"):
         raise fault(token.start, f"words are sought in title and text alike. Leave out {field}:.")
@@ -119,7 +119,7 @@ def _read_filter(snapshot: Snapshot, token: Token) -> terms.QueryTerm:
             raise fault(token.start, "ids cannot be compared. Give one, as in id:report.pdf.")
         return terms.IdTerm(token.text, [row.number for row in snapshot.rows("id = ?", [value])])
     if field != "cluster":
-        return terms.FieldTerm(token.text, filter_ranges(token))
+        return terms.FieldTerm(token.text, read_filter(token))
     if snapshot.current is None:
         raise fault(token.start, "the collection has no current clustering. Cluster it first.")
     ids = [str(cluster.id) for cluster in live_clusters(snapshot, snapshot.current)]

@@ -27,6 +27,7 @@ class Term:
     concepts: list[ConceptName]  # each stands for everything below it too
     negated: bool
     count: int  # the documents that it finds by itself
+    note: str | None  # a likely mistake, such as a field that no document has
 
 
 @dataclass(frozen=True)

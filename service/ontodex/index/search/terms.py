@@ -1,11 +1,14 @@
 """The kinds of term in a query. Each finds its documents in a segment, and its spans in a text."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from ontodex.compute import Ints, Longs
+from ontodex.index.search.fields import Filter
 from ontodex.index.search.postings import NOTHING, Found, KeyRange, find_phrase, only
 from ontodex.index.search.results import TermKind
 from ontodex.index.search.segments import any_form, word_keys
@@ -17,16 +20,20 @@ _NOWHERE = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
-class QueryTerm:
+class QueryTerm(ABC):
     text: str
     kind: ClassVar[TermKind] = "filter"
 
-    def find(self, part: Part) -> Found:
-        raise NotImplementedError
+    @abstractmethod
+    def find(self, part: Part) -> Found: ...
 
     def locate(self, analysis: Analysis) -> tuple[Longs, Longs]:
         """The first and last token of each occurrence."""
         return _NOWHERE, _NOWHERE
+
+    def note(self, parts: Sequence[Part], found: int) -> str | None:
+        """Why it may have found fewer documents than the caller expects."""
+        return None
 
 
 @dataclass(frozen=True)
@@ -96,11 +103,25 @@ class PhraseTerm(QueryTerm):
 
 @dataclass(frozen=True)
 class FieldTerm(QueryTerm):
-    ranges: list[KeyRange]
+    keys: Filter
 
     def find(self, part: Part) -> Found:
-        segment = part.segment
-        return segment.fields.find(segment.field_keys.columns(self.ranges), part.live)
+        return _having(part, self.keys.passing)
+
+    def note(self, parts: Sequence[Part], found: int) -> str | None:
+        def count(ranges: list[KeyRange]) -> int:
+            return sum(len(_having(part, ranges).documents) for part in parts)
+
+        if found and not self.keys.comparable:
+            return None
+        if not (present := count(self.keys.present)):
+            return "No document has this field. Check its name."
+        if self.keys.comparable and (others := present - count(self.keys.comparable)):
+            return (
+                f"In {others:,} of {present:,} documents this field cannot be compared, so they "
+                "do not pass. Write numbers as 1234.5 and dates as 2024-01-31."
+            )
+        return None
 
 
 @dataclass(frozen=True)
@@ -118,6 +139,10 @@ class ClusterTerm(QueryTerm):
 
     def find(self, part: Part) -> Found:
         return _once(np.flatnonzero((part.clusters(self.snapshot) == self.cluster) & part.live))
+
+
+def _having(part: Part, ranges: list[KeyRange]) -> Found:
+    return part.segment.fields.find(part.segment.field_keys.columns(ranges), part.live)
 
 
 def _once(documents: Longs) -> Found:
