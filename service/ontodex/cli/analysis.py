@@ -16,7 +16,9 @@ _OUTPUT = click.option(
 
 
 @click.command()
-@click.option("--format", type=click.Choice(_FORMATS), default="table", show_default=True)
+@click.option(
+    "--format", type=click.Choice([*_FORMATS, "html"]), default="table", show_default=True
+)
 @_OUTPUT
 @click.option("--evaluate", metavar="FIELD", help="Score the clusters against this field.")
 @takes_ontology

@@ -100,6 +100,7 @@ CLUSTERS: dict[str, Callable[[Sequence[Document], Clustering], str]] = {
     "json": _clusters_json,
     "csv": lambda documents, result: to_csv(_ASSIGNMENT, _assignments(documents, result)),
     "turtle": _clusters_turtle,
+    "html": lambda documents, result: result.to_html(documents),
 }
 SUBJECTS: dict[str, Callable[[Sequence[DocumentRecord], Ontology], str]] = {
     "table": _subjects_table,

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ontodex.clustering.gamma import Gamma
+from ontodex.clustering.quality import ari
 from ontodex.errors import Conflict, InvalidInput, NotFound
-from ontodex.index import clusterings, pictures
+from ontodex.index import clusterings, drawings
 from ontodex.index.clusterings import ClusterInfo, ClusteringInfo
 from ontodex.index.memberships import Assignment, assignments_of
 from ontodex.index.requests import ClusteringChanges, Page, check_paging
@@ -17,13 +18,24 @@ from ontodex.index.runs import Run, make_current, store_run, why_unpublishable
 from ontodex.index.snapshot import Row, Snapshot, State
 from ontodex.index.versions import prune_versions
 from ontodex.pipeline.corpus import read_corpus
-from ontodex.pipeline.evaluation import Evaluation, evaluate
+from ontodex.pipeline.evaluation import Evaluation, evaluate, flows_between
 from ontodex.pipeline.lattices import Lattice
 from ontodex.pipeline.model import SIMILAR
+from ontodex.pipeline.pictures import ClusterMap, TreeInfo, cluster_map
+from ontodex.pipeline.reports import Report, Rows
 from ontodex.pipeline.results import Clustering, Dendrogram
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _LONGEST_LABEL = 200
 _MEMBERS = "number IN (SELECT document FROM memberships WHERE clustering = ? AND arrived <= ?)"
+_SHARED = (
+    "SELECT id, one.cluster, other.cluster FROM memberships AS one"
+    " CROSS JOIN memberships AS other USING (document) CROSS JOIN documents ON number = document"
+    " WHERE one.clustering = ? AND other.clustering = ? AND NOT one.arrived AND NOT other.arrived"
+    " ORDER BY document"
+)
 
 
 @dataclass(frozen=True)
@@ -40,7 +52,7 @@ class Move:
 @dataclass(frozen=True)
 class StoredComparison:
     documents: int  # those that both runs had, and that have not changed since
-    gamma: Gamma
+    gamma: Gamma | None  # None if it was not asked for
     ari: float | None
     flows: list[Move]  # largest first
 
@@ -79,14 +91,15 @@ class StoredClustering:
             model = clusterings.live_model(snapshot, id)
         return model.lattice_of(clusters, branch=branch, theta=theta, min_support=min_support)
 
-    def tree(self, *, documents: bool = False) -> pictures.TreeInfo:
+    def tree(self, *, documents: bool = False) -> TreeInfo:
         """The tree above the clusters or, for an agglomerative run, down to the `documents`."""
         with self._reading() as (snapshot, id):
-            return (pictures.document_tree if documents else pictures.cluster_tree)(snapshot, id)
+            return drawings.tree_of(snapshot, id, documents=documents)
 
-    def map(self, threshold: float = SIMILAR) -> pictures.ClusterMap:
+    def map(self, threshold: float = SIMILAR) -> ClusterMap:
         with self._reading() as (snapshot, id):
-            return pictures.cluster_map(snapshot, id, threshold)
+            clusters = clusterings.live_clusters(snapshot, id)
+            return cluster_map(snapshot.model(id).model, clusters, threshold)
 
     def assignments(
         self, *, cluster: int | None = None, offset: int = 0, limit: int = 100
@@ -119,26 +132,42 @@ class StoredClustering:
         return evaluate(np.array(list(labels.values()), np.int32), classes)
 
     def compare(
-        self, other: "StoredClustering | int | str", *, limit: int = 100
+        self, other: "StoredClustering | int | str", *, limit: int = 100, gamma: bool = True
     ) -> StoredComparison:
         """Gamma, ARI and which documents went where. Each flow lists up to `limit` of them."""
         check_paging(0, limit)
         wanted = other.id if isinstance(other, StoredClustering) else other
         with self._reading() as (snapshot, id):
-            second = clusterings.resolve(snapshot, wanted)
-            rows = list(snapshot.rows(f"{_MEMBERS} AND {_MEMBERS}", [id, False, second, False]))
-            found = self._restore(snapshot, id, rows).compare(self._restore(snapshot, second, rows))
+            second, measured = clusterings.resolve(snapshot, wanted), None
+            shared = snapshot.database.execute(_SHARED, [id, second]).fetchall()
+            if gamma:
+                rows = list(snapshot.rows(f"{_MEMBERS} AND {_MEMBERS}", [id, False, second, False]))
+                first = self._restore(snapshot, id, rows)
+                measured = first.gamma(self._restore(snapshot, second, rows))
+        sources, targets = (np.array([row[side] for row in shared], np.int32) for side in (1, 2))
         flows = [
             Move(
                 flow.source,
                 flow.target,
                 flow.moved,
                 len(flow.documents),
-                [rows[at].id for at in flow.documents[:limit]],
+                [shared[at][0] for at in flow.documents[:limit]],
             )
-            for flow in found.flows
+            for flow in flows_between(sources, targets, np.arange(len(shared)))
         ]
-        return StoredComparison(found.documents, found.gamma, found.ari, flows)
+        agreement = ari(sources, targets) if shared else None
+        return StoredComparison(len(shared), measured, agreement, flows)
+
+    def to_frame(self, of: Rows = "documents") -> "DataFrame":
+        """A pandas table with a row for each of the "documents" or "clusters"."""
+        return self._report().to_frame(of)
+
+    def to_html(self) -> str:
+        """A self-contained page with the clusters, their lattice, map and dendrogram."""
+        return self._report().to_html()
+
+    def _repr_html_(self) -> str:
+        return self._report().for_notebook()
 
     def cut(self, k: int, *, publish: bool = True) -> "StoredClustering":
         """A new clustering with `k` clusters, from this one's tree."""
@@ -185,6 +214,10 @@ class StoredClustering:
     def _reading(self) -> Iterator[tuple[Snapshot, int]]:
         with self._state.reading(self._collection) as snapshot:
             yield snapshot, clusterings.resolve(snapshot, self.id)
+
+    def _report(self) -> Report:
+        with self._reading() as (snapshot, id):
+            return drawings.report_of(snapshot, id, sorted(snapshot.rows(_MEMBERS, [id, True])))
 
     def _derive(
         self, change: Callable[[Clustering], Clustering], publish: bool

@@ -8,7 +8,7 @@ import numpy as np
 
 from ontodex.clustering import quality
 from ontodex.clustering.gamma import Gamma, gamma
-from ontodex.compute import Ints
+from ontodex.compute import Ints, Longs
 from ontodex.errors import InvalidInput
 from ontodex.pipeline.corpus import Corpus
 
@@ -69,17 +69,22 @@ def compare(first: Corpus, first_labels: Ints, second: Corpus, second_labels: In
     pairs = [(row, row_of[key]) for row, key in enumerate(_numbered(first.texts)) if key in row_of]
     ours, theirs = np.array(pairs, np.int64).reshape(-1, 2).T
     sources, targets = first_labels[ours], second_labels[theirs]
-    members: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for source, target, place in np.column_stack([sources, targets, first.order[ours]]).tolist():
-        members[source, target].append(place)
-    ranked = sorted(members, key=lambda ends: (-len(members[ends]), ends))
-    main = dict(reversed(ranked))
     return Comparison(
         documents=len(pairs),
         gamma=gamma(first.weighted.vectors[ours], second.weighted.vectors[theirs]),
         ari=quality.ari(sources, targets) if pairs else None,
-        flows=[Flow(*ends, ends[1] != main[ends[0]], sorted(members[ends])) for ends in ranked],
+        flows=flows_between(sources, targets, first.order[ours]),
     )
+
+
+def flows_between(sources: Ints, targets: Ints, places: Longs) -> list[Flow]:
+    """Each document's cluster on either side, and the place that its flow lists it by."""
+    members: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for source, target, place in np.column_stack([sources, targets, places]).tolist():
+        members[source, target].append(place)
+    ranked = sorted(members, key=lambda ends: (-len(members[ends]), ends))
+    main = dict(reversed(ranked))
+    return [Flow(*ends, ends[1] != main[ends[0]], sorted(members[ends])) for ends in ranked]
 
 
 def _numbered(texts: list[str]) -> Iterator[tuple[str, int]]:

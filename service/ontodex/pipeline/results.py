@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,13 +11,20 @@ from ontodex.clustering.centroids import Memberships, rank_clusters
 from ontodex.clustering.gamma import Gamma
 from ontodex.clustering.tree import Tree
 from ontodex.compute import Floats, Ints, Longs, lazy
+from ontodex.errors import InvalidInput
 from ontodex.pipeline.clusters import Cluster
 from ontodex.pipeline.corpus import Corpus
 from ontodex.pipeline.evaluation import Comparison, Evaluation, compare, evaluate
 from ontodex.pipeline.lattices import Lattice
 from ontodex.pipeline.model import Model
+from ontodex.pipeline.pictures import Leaf, document_tree
+from ontodex.pipeline.reports import Report, Rows, as_document
 from ontodex.pipeline.texts import Texts, as_texts
 from ontodex.settings import ClusterSettings
+from ontodex_loaders.documents.document import Document
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
@@ -135,3 +144,31 @@ class Clustering:
 
     def gamma(self, other: "Clustering") -> Gamma:
         return self.compare(other).gamma
+
+    def to_frame(self, of: Rows = "documents") -> "DataFrame":
+        """A pandas table with a row for each of the "documents", in input order, or "clusters"."""
+        return self._report(None).to_frame(of)
+
+    def to_html(self, documents: Sequence[Document] | None = None) -> str:
+        """A self-contained page with the clusters, their lattice, map and dendrogram.
+
+        Pass the `documents` that were clustered, for their ids and metadata to be shown.
+        """
+        return self._report(documents).to_html()
+
+    def _repr_html_(self) -> str:
+        return self._report(None).for_notebook()
+
+    def _report(self, documents: Sequence[Document] | None) -> Report:
+        if documents is None:
+            rows = self.corpus.rows.tolist()
+            documents = [as_document(at, self.corpus.texts[row]) for at, row in enumerate(rows)]
+        elif len(documents) != len(self.corpus):
+            raise InvalidInput(f"Pass the {len(self.corpus):,} documents that were clustered.")
+        tree = None
+        if whole := self.dendrogram:
+            placed = ((documents[at], int(self.labels[at])) for at in whole.texts.tolist())
+            leaves = [Leaf(one.title or one.id, cluster, one.id) for one, cluster in placed]
+            tree = document_tree(self.model, self.clusters, whole.tree, leaves)
+        ontology = [Path(source.name).name for source in self.model.ontology.sources]
+        return Report(self.model, ontology, documents, self.labels, self.strengths, tree)

@@ -9,6 +9,7 @@ from flask import Flask, Response, request, send_from_directory
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.routing import BaseConverter
 
+from ontodex.explorer.page import D3, STATIC
 from ontodex.index.index import Index
 from ontodex.web import problems
 from ontodex.web.access import Access
@@ -84,8 +85,18 @@ def create_app(index: Index, settings: WebSettings | None = None) -> Flask:
         access.check(request, "read")
         return monitor.metrics()
 
+    _add_explorer(app)
     _add_api_docs(app, settings.path_prefix)
     return app
+
+
+def _add_explorer(app: Flask) -> None:
+    """These need no token, since they hold no data."""
+
+    @app.get("/", defaults={"name": "index.html"})
+    @app.get("/explorer/<path:name>")
+    def explorer(name: str) -> Response:
+        return send_from_directory(D3.parent if name == D3.name else STATIC, name)
 
 
 def _add_api_docs(app: Flask, prefix: str) -> None:

@@ -7,12 +7,12 @@ from pydantic import Field
 
 from ontodex.index.clusterings import ClusteringEntry, ClusteringInfo
 from ontodex.index.memberships import Assignment
-from ontodex.index.pictures import ClusterMap, TreeInfo
 from ontodex.index.requests import MAX_PAGE, ClusteringChanges, ClusteringRequest, Page, Paging
 from ontodex.index.stored import StoredClustering, StoredComparison
 from ontodex.pipeline.evaluation import Evaluation
 from ontodex.pipeline.lattices import Entry, LatticeNode
 from ontodex.pipeline.model import SIMILAR
+from ontodex.pipeline.pictures import ClusterMap, TreeInfo
 from ontodex.settings import MAX_CLUSTERS, Settings
 from ontodex.web.routing import Call, Download, Routes
 
@@ -55,6 +55,7 @@ class Classes(Settings):
 
 class Moves(Settings):
     limit: int = Field(default=100, ge=0, le=MAX_PAGE, description="Documents to list in a flow.")
+    gamma: bool = Field(default=True, description="Measure gamma, which reads every document.")
 
 
 class Cut(Settings):
@@ -167,7 +168,7 @@ def compare_clusterings(
     call: Call, c: str, clustering: str, other: str, query: Moves
 ) -> StoredComparison:
     """Gamma, ARI and which documents went where."""
-    return _stored(call, c, clustering).compare(other, limit=query.limit)
+    return _stored(call, c, clustering).compare(other, **query.model_dump())
 
 
 @routes(f"POST {_ONE}/cut", cost="long", creates=True)

@@ -1,0 +1,1 @@
+"""The explorer's browser code, which the service serves and reports embed."""

@@ -1,0 +1,144 @@
+// Lays out a line diagram by Sugiyama's method: layers, then an order with few crossings, then
+// positions. A box is `{id, above, width, over, under}`, with its reach over and under its centre.
+
+import { sum } from "./dom.js";
+
+const [GAP, LANE, LAYER_GAP, PART_GAP, SWEEPS] = [14, 4, 34, 26, 24];
+
+/**
+ * Sets `x` and `y` on `boxes`, in which each comes after those above it. Parts that no line joins
+ * are set in rows of about `width`. Returns the lines, each with its ends and its `points`.
+ */
+export function layOut(boxes, width) {
+  const parts = connectedParts(boxes).map(layOutPart);
+  const room = Math.max(width, ...parts.map((part) => part.width));
+  const rows = [];
+  for (const part of parts.sort((a, b) => b.height - a.height || b.width - a.width)) {
+    const row = rows.find((one) => sum(one, (own) => own.width + PART_GAP) + part.width <= room);
+    if (row) row.push(part);
+    else rows.push([part]);
+  }
+  let top = 0;
+  for (const row of rows) {
+    let left = -(sum(row, (part) => part.width + PART_GAP) - PART_GAP) / 2;
+    const over = Math.max(...row.map((part) => part.over));
+    for (const part of row) {
+      for (const cell of part.cells) {
+        Object.assign(cell.box, { x: cell.x - part.left + left, y: cell.y + over + top });
+      }
+      left += part.width + PART_GAP;
+    }
+    top += over + Math.max(...row.map((part) => part.height - part.over)) + LAYER_GAP;
+  }
+  return parts.flatMap((part) => part.lines);
+}
+
+function connectedParts(boxes) {
+  const leader = new Map(boxes.map((box) => [box.id, box.id]));
+  const find = (id) => (leader.get(id) === id ? id : find(leader.get(id)));
+  for (const box of boxes) for (const upper of box.above) leader.set(find(box.id), find(upper));
+  return [...Map.groupBy(boxes, (box) => find(box.id)).values()];
+}
+
+function layOutPart(boxes) {
+  const { layers, lines } = inLayers(boxes);
+  reduceCrossings(layers);
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    for (const layer of sweep % 2 ? layers.toReversed() : layers) align(layer);
+  }
+  const reach = (layer, side) => Math.max(...layer.map((cell) => cell.box[side]));
+  const over = reach(layers[0], "over");
+  let y = -over;
+  for (const layer of layers) {
+    y += reach(layer, "over");
+    for (const cell of layer) cell.y = y;
+    y += reach(layer, "under") + LAYER_GAP;
+  }
+  const cells = layers.flat();
+  const left = d3.min(cells, (cell) => cell.x - cell.box.width / 2);
+  const width = d3.max(cells, (cell) => cell.x + cell.box.width / 2) - left;
+  return { cells, lines, left, width, over, height: y - LAYER_GAP + over };
+}
+
+/** A line that passes a layer gets a narrow cell there, which keeps it clear of the labels. */
+function inLayers(boxes) {
+  const [layers, lines, cells] = [[], [], new Map()];
+  const add = (box, depth) => {
+    const cell = { box, depth, x: 0, ups: [], downs: [] };
+    (layers[depth] ??= []).push(cell);
+    return cell;
+  };
+  for (const box of boxes) {
+    const uppers = box.above.map((id) => cells.get(id));
+    const own = add(box, Math.max(-1, ...uppers.map((cell) => cell.depth)) + 1);
+    cells.set(box.id, own);
+    for (const upper of uppers) {
+      const passed = d3.range(upper.depth + 1, own.depth);
+      const chain = [upper, ...passed.map((at) => add({ width: LANE, over: 0, under: 0 }, at)), own];
+      for (const [high, low] of d3.pairs(chain)) {
+        high.downs.push(low);
+        low.ups.push(high);
+      }
+      lines.push({ upper: upper.box.id, lower: box.id, points: chain.map((cell) => cell.box) });
+    }
+  }
+  return { layers, lines };
+}
+
+/** Sorts by barycentre, down and up in turn, swaps neighbours, and keeps the best order seen. */
+function reduceCrossings(layers) {
+  const number = (layer) => layer.forEach((cell, at) => (cell.at = at));
+  layers.forEach(number);
+  let [best, fewest] = [null, Infinity];
+  for (let sweep = 0; sweep < SWEEPS && fewest; sweep++) {
+    const side = sweep % 2 ? "downs" : "ups";
+    for (const layer of sweep % 2 ? layers.toReversed() : layers) {
+      const moving = layer.filter((cell) => cell[side].length);
+      for (const cell of moving) cell.key = d3.mean(cell[side], (other) => other.at);
+      const places = moving.map((cell) => cell.at);
+      moving.sort((a, b) => a.key - b.key).forEach((cell, at) => (layer[places[at]] = cell));
+      number(layer);
+    }
+    layers.forEach(swapNeighbours);
+    const total = sum(layers, (layer) =>
+      sum(layer, (a) => sum(layer.slice(a.at + 1), (b) => crossings(a, b, "downs"))),
+    );
+    if (total < fewest) [best, fewest] = [layers.map((layer) => [...layer]), total];
+  }
+  layers.splice(0, layers.length, ...best);
+}
+
+const crossings = (left, right, side) =>
+  sum(left[side], (a) => sum(right[side], (b) => Number(a.at > b.at)));
+
+function swapNeighbours(layer) {
+  const cost = (left, right) => crossings(left, right, "ups") + crossings(left, right, "downs");
+  for (let at = 1; at < layer.length; at++) {
+    const [left, right] = [layer[at - 1], layer[at]];
+    if (cost(right, left) >= cost(left, right)) continue;
+    [layer[at - 1], layer[at], left.at, right.at] = [right, left, at, at - 1];
+    at = Math.max(at - 2, 0);
+  }
+}
+
+/** Puts each cell as near to its neighbours' mean as the order allows, by pooling violators. */
+function align(layer) {
+  const pools = [];
+  let offset = 0;
+  for (const cell of layer) {
+    const room = cell.box.width + (cell.box.id === undefined ? LANE : GAP);
+    cell.offset = offset + room / 2;
+    offset += room;
+    const wanted = d3.mean([...cell.ups, ...cell.downs], (other) => other.x) ?? 0;
+    let pool = { cells: [cell], total: wanted - cell.offset };
+    const mean = (one) => one.total / one.cells.length;
+    while (pools.length && mean(pools.at(-1)) > mean(pool)) {
+      const before = pools.pop();
+      pool = { cells: [...before.cells, ...pool.cells], total: before.total + pool.total };
+    }
+    pools.push(pool);
+  }
+  for (const { cells, total } of pools) {
+    for (const cell of cells) cell.x = total / cells.length + cell.offset;
+  }
+}
