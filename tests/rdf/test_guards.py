@@ -13,9 +13,6 @@ import pytest
 from pyoxigraph import Store
 
 from ontodex.errors import Busy, InvalidInput, LimitExceeded, TimedOut
-from ontodex.rdf.formats import negotiate
-from ontodex.rdf.pool import Pool
-from ontodex.rdf.request import Limits, Request
 from rdf.newsroom import news, rows
 
 PRODUCT = "{ ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?n ?o }"
@@ -132,10 +129,9 @@ def test_a_query_past_a_limit_is_an_error_and_costs_one_request(
     assert rows(endpoint, view, SIZES) == ["1", "2", "3"]
 
 
-def test_with_no_worker_free_a_query_is_told_to_retry():
-    request = Request("", "ASK {}", negotiate(None), (), (), Limits(0.01, 1, 1))
+def test_with_no_worker_free_a_query_is_told_to_retry(start):
     with pytest.raises(Busy, match="sparql_workers"):
-        Pool(0).run(request)
+        start(workers=0, seconds=0.01).query(news(), "ASK {}")
 
 
 def wait_until(condition):

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from pyoxigraph import RdfFormat, parse
 from rdflib import DCTERMS, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 
 from ontodex.errors import InvalidInput
-from ontodex.rdf.records import DocumentRecord
-from ontodex.rdf.turtle import to_turtle
-from ontodex.rdf.vocabulary import Odx, expand
+from ontodex.rdf.records import CorrectionRecord, DocumentRecord
+from ontodex.rdf.turtle import content, to_turtle
+from ontodex.rdf.vocabulary import TURTLE_HEADER, Odx, expand
 from rdf.newsroom import ROOT, clustering, iri, story
 
 ODX = Namespace("urn:ontodex:")
@@ -59,7 +60,12 @@ def test_a_clustering_has_its_clusters_tree_lattice_and_ancestors():
 
 
 def test_the_vocabulary_is_what_is_written_and_what_is_documented():
-    found = graph(story("1", "oil"), clustering=clustering("1"), memberships=[("1", 0)])
+    made = CorrectionRecord(
+        "synonym", iri("oil"), "crude", "person", "Desk", "2024-01-01T00:00:00Z"
+    )
+    corrected = replace(story("1", "oil"), corrections=[made])
+    found = graph(corrected, clustering=clustering("1"), memberships=[("1", 0)])
+    found.parse(data=TURTLE_HEADER + content(DOCUMENT, "Oil"), format="turtle")
     written = {str(node) for triple in found for node in triple}
     assert {node for node in written if re.fullmatch(r"urn:ontodex:\w+", node)} == set(
         map(expand, Odx)

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from ontodex_loaders.archives import part_names
 from ontodex_loaders.documents.columns import text_columns
-from ontodex_loaders.documents.document import Document, Fields, NoText, Skipped
+from ontodex_loaders.documents.document import DEFAULT_FIELDS, Document, Fields, NoText, Skipped
 from ontodex_loaders.documents.markup import read_html, read_markdown, read_text
 from ontodex_loaders.documents.pdf import read_pdf
 from ontodex_loaders.documents.records import Records
 from ontodex_loaders.documents.structured import read_json, read_parquet, read_table
 from ontodex_loaders.documents.word import BODY, read_docx
+from ontodex_loaders.errors import LoadError
 from ontodex_loaders.source import Source
 from ontodex_loaders.tables import is_workbook
 
@@ -88,6 +89,16 @@ def format_of(source: Source, fields: Fields) -> Format:
     if name == "text" and _has_header(source, fields, "\t" if suffix else "[\t,;]"):
         name = "TSV"
     return FORMATS[name]
+
+
+def is_json(source: Source) -> bool:
+    """Whether the file will be read as JSON or JSON Lines, as it is."""
+    if not source.data[:4096].lstrip().startswith((b"{", b"[")):
+        return False
+    try:
+        return format_of(source, DEFAULT_FIELDS).read is read_json
+    except LoadError:
+        return False
 
 
 def _binary_format(source: Source) -> str | None:

@@ -79,14 +79,16 @@ class Catalogue:
         source: OntologyLike,
         *,
         language: str | None = None,
+        isolated: bool = False,
         progress: Progress = no_progress,
     ) -> Version:
         """Store a new version, and move every collection that uses the ontology to it.
 
         If anything fails, the old version stays. Files equal to the active version change nothing.
+        `isolated` reads `Source`s in a worker process, within limits of time and memory.
         """
         progress("loading the ontology", 0.0)
-        ontology = self._read(name, source, language)
+        ontology = self._read(name, source, language, isolated)
         content = versions.content_digest(ontology.sources), ontology.settings.language
         while True:
             with suppress(Overtaken):
@@ -103,11 +105,17 @@ class Catalogue:
                     return self._land(database, target, swaps)
 
     def preview(
-        self, name: str, source: OntologyLike, *, language: str | None = None, limit: int = 50
+        self,
+        name: str,
+        source: OntologyLike,
+        *,
+        language: str | None = None,
+        isolated: bool = False,
+        limit: int = 50,
     ) -> Preview:
         """What `put` would change, with up to `limit` examples of each kind. Nothing is stored."""
         check_paging(0, limit)
-        ontology = self._read(name, source, language)
+        ontology = self._read(name, source, language, isolated)
         with self._state.store.reading() as database:
             active, changes = versions.find_active(database, name), None
             if active:
@@ -233,10 +241,11 @@ class Catalogue:
         progress("storing the result", 0.95)
         return swaps
 
-    def _read(self, name: str, source: OntologyLike, language: str | None) -> Ontology:
+    def _read(self, name: str, source: Any, language: str | None, isolated: bool) -> Ontology:
         with self._state.store.reading() as database:
             active = versions.find_active(database, checked_name("an ontology", name))
-        ontology = load_ontology(source, language=language or (active and active.language))
+        load = self._state.parsers.ontology if isolated else load_ontology
+        ontology = load(source, language=language or (active.language if active else None))
         if not ontology:
             raise InvalidInput("No ontology file was given.")
         return ontology

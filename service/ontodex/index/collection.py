@@ -155,14 +155,17 @@ class Collection:
         id_field: str | None = None,
         skip_bad: bool = False,
         minimal: bool = False,
+        isolated: bool = False,
         progress: Progress = no_progress,
     ) -> documents.Added:
         """Store records, strings, or the files at `pathlib.Path`s: all of them or none.
 
         A document with a known id replaces the old one. `minimal` saves listing their subjects.
+        `isolated` reads `Source`s in a worker process, within limits of time and memory.
         """
         progress("reading the documents", 0.0)
-        batch = read_batch(given, Fields(text_field, title_field, id_field), skip_bad)
+        read = self._state.parsers.documents if isolated else read_batch
+        batch = read(given, Fields(text_field, title_field, id_field), skip_bad)
         self._warm_up()
         progress("storing the documents", 0.5)
         state, posted = self._state, None

@@ -12,7 +12,7 @@ from ontodex.pipeline.reports import Report
 def tree_of(snapshot: Snapshot, id: int, *, documents: bool) -> TreeInfo:
     stored, clusters = snapshot.model(id), live_clusters(snapshot, id)
     if not documents:
-        return cluster_tree(stored.model, clusters)
+        return cluster_tree(stored.model.tree, clusters)
     if stored.dendrogram is None:
         raise Conflict("Only an agglomerative run has a tree down to its documents.")
     rows = snapshot.database.execute(
@@ -22,7 +22,7 @@ def tree_of(snapshot: Snapshot, id: int, *, documents: bool) -> TreeInfo:
     )
     present = {number: Leaf(*rest) for number, *rest in rows}
     leaves = [present.get(number, Leaf()) for number in stored.leaves.tolist()]
-    return document_tree(stored.model, clusters, stored.dendrogram, leaves)
+    return document_tree(stored.dendrogram, clusters, leaves)
 
 
 def report_of(snapshot: Snapshot, id: int, members: list[Row]) -> Report:

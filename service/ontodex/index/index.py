@@ -86,6 +86,8 @@ class Index:
 
     def close(self) -> None:
         """Stop the jobs and the queries, and let go of the folder."""
+        self.jobs.interrupt()
+        self.state.parsers.close()
         self.jobs.close()
         self.chores.close()
         self.endpoint.close()

@@ -109,9 +109,12 @@ class Jobs:
             self._finish(id, "cancelled", None)
         return self.get(id)
 
-    def close(self) -> None:
+    def interrupt(self) -> None:
         for live in list(self._live.values()):
             live.stop = live.stop or "interrupted"
+
+    def close(self) -> None:
+        self.interrupt()
         self._pool.shutdown(cancel_futures=True)
 
     def _run(self, id: str, live: _Live, work: Callable[[Progress], Any]) -> None:
@@ -121,14 +124,16 @@ class Jobs:
             live.stage, live.progress = stage, max(live.progress, share)
 
         status: Status = "failed"
+        outcome: bytes | None
         try:
             progress("starting", 0.0)
             outcome = orjson.dumps(work(progress), option=orjson.OPT_NON_STR_KEYS)
             status = "done"
-        except Cancelled:
-            status, outcome = live.stop or "cancelled", None
         except OntodexError as error:
-            outcome = orjson.dumps(JobError(type(error).__name__, str(error)))
+            status = live.stop or "failed"
+            outcome = (
+                None if live.stop else orjson.dumps(JobError(type(error).__name__, str(error)))
+            )
         except Exception:
             _log.exception("Job %s failed", id)
             outcome = orjson.dumps(JobError("InternalError", "See the service's log."))

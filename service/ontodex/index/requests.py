@@ -104,6 +104,8 @@ class IndexSettings(Settings):
     sparql_memory_mb: float = Field(default=2048, gt=0, description="The memory for one query.")
     sparql_result_mb: float = Field(default=256, gt=0, description="The size limit of one answer.")
     sparql_workers: int = Field(default=4, ge=1, description="How many queries run at once.")
+    parse_seconds: float = Field(default=300, gt=0, description="The time to read one upload.")
+    parse_memory_mb: float = Field(default=4096, gt=0, description="The memory to read one upload.")
     max_jobs: int = Field(default=32, ge=1, description="How many jobs may wait or run.")
     keep_clusterings: int = Field(
         default=20,

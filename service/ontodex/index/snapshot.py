@@ -13,6 +13,7 @@ from ontodex.errors import NotFound
 from ontodex.index.corrections.table import Correction, Table
 from ontodex.index.memo import Memo
 from ontodex.index.models import StoredModel, load_model
+from ontodex.index.parsers import Parsers
 from ontodex.index.requests import IndexSettings
 from ontodex.index.store import Database, Store
 from ontodex.index.versions import Loader, Reading
@@ -53,7 +54,7 @@ class State:
 
     def __init__(self, store: Store, settings: IndexSettings) -> None:
         self.store, self.settings = store, settings
-        self.load = Loader()
+        self.load, self.parsers = Loader(), Parsers(settings)
         self.models: Memo[StoredModel] = Memo(32)
         self.statistics: Memo[Statistics] = Memo(32)
 

@@ -99,7 +99,7 @@ class StoredClustering:
     def map(self, threshold: float = SIMILAR) -> ClusterMap:
         with self._reading() as (snapshot, id):
             clusters = clusterings.live_clusters(snapshot, id)
-            return cluster_map(snapshot.model(id).model, clusters, threshold)
+            return cluster_map(snapshot.model(id).model.similarities, clusters, threshold)
 
     def assignments(
         self, *, cluster: int | None = None, offset: int = 0, limit: int = 100

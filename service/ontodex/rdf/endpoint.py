@@ -4,21 +4,31 @@ import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from ontodex.errors import InvalidInput, LimitExceeded, OntodexError
+from ontodex.rdf import worker
 from ontodex.rdf.bases import Bases, base_name
 from ontodex.rdf.checkpoint import folder_name, remove
 from ontodex.rdf.formats import Answer, negotiate
 from ontodex.rdf.names import DEFAULT_BASE, Names, checked_base, is_iri
-from ontodex.rdf.pool import Pool
 from ontodex.rdf.records import CollectionView
 from ontodex.rdf.replica import Replica
 from ontodex.rdf.request import Damaged, Limits, Request
 from ontodex.rdf.scope import needs_documents
+from ontodex.workers.pool import Pool, Wording
 
 MAX_QUERY_CHARACTERS = 1_000_000
 _OPEN_REPLICAS = 8  # Each holds files and threads.
+_WORDING = Wording(
+    work="The query",
+    prefix="sparql",
+    too_slow="Make its patterns more selective",
+    too_large="Sort, group or join fewer rows",
+    crashed="That happens when a query is nested or chained thousands of levels deep. Simplify it",
+    busy="All SPARQL workers (sparql_workers) are busy",
+)
 
 
 class Endpoint:
@@ -39,8 +49,8 @@ class Endpoint:
         workers: int = 4,
     ) -> None:
         self._base = checked_base(base)
-        self._limits = Limits(seconds, memory_mb, result_mb)
-        self._pool = Pool(workers)
+        self._limits = Limits(memory_mb, result_mb)
+        self._pool = Pool(workers, worker.__name__, _WORDING, seconds, memory_mb)
         self._bases = Bases(folder.absolute() / "bases")
         self._collections = folder.absolute() / "collections"
         self._lock = threading.Lock()
@@ -73,9 +83,8 @@ class Endpoint:
                 try:
                     with replica.reading(view, documents=documents) as checkpoint:
                         store = str(checkpoint.path)
-                        return self._pool.run(
-                            Request(store, text, media_types, *dataset, self._limits)
-                        )
+                        request = Request(store, text, media_types, *dataset, self._limits)
+                        return self._pool.run(partial(worker.answer, request))
                 except (Damaged, OSError, RuntimeError) as error:  # Oxigraph raises the last two.
                     cause = error
                 replica.reset()

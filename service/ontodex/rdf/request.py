@@ -9,7 +9,6 @@ class Damaged(Exception):
 
 @dataclass(frozen=True)
 class Limits:
-    seconds: float
     memory_mb: float
     result_mb: float
 

@@ -1,20 +1,5 @@
-"""The process that runs queries: `python -m ontodex.rdf.worker`.
+"""Answers a query in a worker process, which holds nothing but read-only checkpoints."""
 
-It reads pickled requests from standard input and writes an answer or an error for each. It holds
-nothing but read-only checkpoints, so it can be killed at any moment.
-"""
-
-import faulthandler
-import os
-import pickle
-import queue
-import signal
-import sys
-import threading
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
 from pyoxigraph import NamedNode, Store
@@ -23,39 +8,14 @@ from ontodex.errors import InvalidInput, OntodexError
 from ontodex.rdf import formats, guard
 from ontodex.rdf.request import Damaged, Request
 from ontodex.rdf.vocabulary import PREFIXES
+from ontodex.workers.child import memory_limit
 
 _OPEN_STORES = 4
+_stores: dict[str, Store] = {}  # of the worker process, by path
 
 
-def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    stores: dict[str, Store] = {}
-    reply: formats.Answer | Exception | None = None  # The first reply says that it has started.
-    while True:
-        pickle.dump(reply, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
-        del reply
-        request = requests.get()
-        # The parent enforces the time limit. This ends an orphan whose query holds the GIL.
-        faulthandler.dump_traceback_later(request.limits.seconds + 5, exit=True)
-        try:
-            reply = _answer(_open(stores, request.store), request)
-        except (OntodexError, Damaged) as error:
-            reply = error
-        except MemoryError:
-            os.abort()  # as Oxigraph does when it runs out
-        faulthandler.cancel_dump_traceback_later()
-
-
-def _listen(requests: queue.SimpleQueue[Request]) -> None:
-    """The pipe closes when the parent dies, however it dies, even during a query."""
-    try:
-        while True:
-            requests.put(pickle.load(sys.stdin.buffer))
-    finally:
-        os._exit(0)
+def answer(request: Request) -> formats.Answer:
+    return _answer(_open(_stores, request.store), request)
 
 
 def _open(stores: dict[str, Store], path: str) -> Store:
@@ -74,7 +34,7 @@ def _answer(store: Store, request: Request) -> formats.Answer:
     # The protocol's dataset, if any part of it is given, replaces the whole of the query's.
     chosen = bool(request.default_graphs or request.named_graphs)
     try:
-        with _memory_limit(int(request.limits.memory_mb * 2**20)):
+        with memory_limit(request.limits.memory_mb):
             guard.check_is_local(request.text)
             result = store.query(
                 request.text,
@@ -91,37 +51,3 @@ def _answer(store: Store, request: Request) -> formats.Answer:
         if str(error).startswith(("Corruption", "IO error")):
             raise Damaged(str(error)) from None
         raise InvalidInput(f"The query cannot be answered: {error}.") from None
-
-
-@contextmanager
-def _memory_limit(size: int) -> Iterator[None]:
-    """Let the process grow by `size` bytes. Only Linux counts mapped memory towards this limit."""
-    if sys.platform != "linux":
-        yield
-        return
-    import resource
-
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    limit = _pages_at_start() * resource.getpagesize() + size
-    if soft != resource.RLIM_INFINITY:
-        limit = min(limit, soft)
-    resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
-
-
-@cache
-def _pages_at_start() -> int:
-    """An open store's thread stacks count as data, and their number depends on the machine."""
-    return int(Path("/proc/self/statm").read_text().split()[5])
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except BaseException:  # A normal exit would abort, because `_listen` holds standard input.
-        traceback.print_exc()
-        os._exit(1)

@@ -51,7 +51,7 @@ class Dispatcher:
     def __call__(self, route: Route, /, **arguments: Any) -> Response:
         call = Call(self._index, self._access.check(request, route.need))
         with self._gate.admit(route.cost):
-            if not route.own_parsing:
+            if not route.reads:
                 arguments |= _parsed(route, call)
             wishes = preferences(request)
             call.minimal = "return=minimal" in wishes

@@ -1,6 +1,7 @@
 """Logs and Prometheus metrics. Neither ever holds a document's text, a query or a token."""
 
 import logging
+import re
 import traceback
 from datetime import UTC, datetime
 from time import perf_counter
@@ -16,6 +17,7 @@ from ontodex.index.index import Index
 from ontodex.index.requests import MAX_PAGE
 
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
+_VARIABLE = re.compile(r"<(?:\w+:)?(\w+)>")
 _BUCKETS = (0.005, 0.025, 0.1, 0.5, 2.5, 10, 60)
 _log = logging.getLogger("ontodex.requests")
 
@@ -69,7 +71,7 @@ class Monitor:
     def finish(self, response: Response) -> Response:
         seconds = perf_counter() - g.started
         # The route's pattern, since a path holds ids and would give endless label values.
-        route = request.url_rule.rule if request.url_rule else "none"
+        route = _VARIABLE.sub(r"{\1}", request.url_rule.rule) if request.url_rule else "none"
         method = request.method if request.method in _METHODS else "other"
         self._requests.labels(method, route, response.status_code).inc()
         self._seconds.labels(method, route).observe(seconds)

@@ -85,7 +85,7 @@ def _operation(route: Route, schemas: Schemas) -> dict[str, Any]:
         for kind in route.takes
     }
     if "body" in route.hints:
-        kind = "application/x-www-form-urlencoded" if route.own_parsing else "application/json"
+        kind = "application/x-www-form-urlencoded" if route.reads else "application/json"
         content[kind] = {"schema": schemas[route.hints["body"], "validation"]}
     if content:
         operation["requestBody"] = {"required": bool(route.takes), "content": content}

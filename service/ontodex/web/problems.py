@@ -1,5 +1,6 @@
 """Errors as RFC 9457 problem documents."""
 
+import errno
 import logging
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -13,6 +14,7 @@ from ontodex.rdf.formats import NotAcceptable
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 2
+NO_ROOM = "The request cannot be held. Nothing was changed. Check that the server's disk has room."
 
 # The first class that fits decides.
 _STATUSES: dict[type[errors.OntodexError], int] = {
@@ -59,6 +61,8 @@ def render(error: Exception) -> Response:
         status, detail, headers = error.code or 500, str(error.description), error.get_headers()
         if error is request.routing_exception:
             detail = f"There is no {request.method} at this path. /api/docs lists the routes."
+    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        status, detail = 507, NO_ROOM
     else:
         _log.error("A request failed", exc_info=error)
         status, detail = 500, "Ontodex has a fault. The service's log shows where."

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar, get_type_hints
 from ontodex.compute import Progress, lazy
 from ontodex.index.catalogue import no_progress
 from ontodex.index.index import Index
+from ontodex.settings import Settings
 from ontodex_loaders.source import Source
 
 Need = Literal["nothing", "read", "write"]
@@ -49,11 +50,12 @@ class Route:
     takes: Sequence[str]  # the media types of a body that is not settings
     gives: Sequence[str]  # the media types of a `Download`
     creates: bool  # it may answer 201
-    own_parsing: bool  # `query` and `body` only document it
+    reads: type[Settings] | None  # documents the query or form of a view that parses it itself
 
     @lazy
     def hints(self) -> dict[str, Any]:
-        return get_type_hints(self.view)
+        part = "query" if self.method == "GET" else "body"
+        return get_type_hints(self.view) | ({part: self.reads} if self.reads else {})
 
 
 class Routes(list[Route]):
@@ -68,14 +70,14 @@ class Routes(list[Route]):
         takes: Sequence[str] = (),
         gives: Sequence[str] = (),
         creates: bool = False,
-        own_parsing: bool = False,
+        reads: type[Settings] | None = None,
     ) -> Callable[[_View], _View]:
         """`line` is a method and a path. Any method but GET needs "write", unless `need` says."""
         method, path = line.split()
 
         def declare(view: _View) -> _View:
             needed = need or ("read" if method == "GET" else "write")
-            self.append(Route(method, path, view, needed, cost, takes, gives, creates, own_parsing))
+            self.append(Route(method, path, view, needed, cost, takes, gives, creates, reads))
             return view
 
         return declare

@@ -12,8 +12,10 @@ from typing import Any
 from waitress import wasyncore
 from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
 from waitress.task import ErrorTask
+from waitress.utilities import Error
 
 from ontodex.errors import Conflict
 from ontodex.index.index import Index
@@ -32,7 +34,8 @@ class _ProblemTask(ErrorTask):  # type: ignore[misc]
 
     def execute(self) -> None:
         error, limit = self.request.error, self.channel.adj.max_request_body_size
-        detail = problems.too_large(limit / 2**20) if error.code == 413 else f"{error.reason}."
+        details = {413: problems.too_large(limit / 2**20), 507: problems.NO_ROOM}
+        detail = details.get(error.code, f"{error.reason}.")
         body = problems.problem_body(error.code, detail)
         self.status, self.content_length = f"{error.code} {error.reason}", len(body)
         self.response_headers.append(("Content-Type", problems.MEDIA_TYPE))
@@ -40,8 +43,21 @@ class _ProblemTask(ErrorTask):  # type: ignore[misc]
         self.write(body)
 
 
+class _NoRoom(Error):  # type: ignore[misc]
+    code, reason = 507, "Insufficient Storage"
+
+
+class _Parser(HTTPRequestParser):  # type: ignore[misc]
+    def received(self, data: bytes) -> int:
+        try:
+            return int(super().received(data))
+        except OSError:  # A large body waits in a temporary file.
+            self.error, self.completed = _NoRoom(""), True
+            return len(data)
+
+
 class _Channel(HTTPChannel):  # type: ignore[misc]
-    error_task_class = _ProblemTask
+    error_task_class, parser_class = _ProblemTask, _Parser
 
 
 class _Server(TcpWSGIServer):  # type: ignore[misc]
@@ -61,7 +77,7 @@ def serve(
         with running(index, settings) as url:
             ready(url)
             while True:
-                time.sleep(3600)
+                time.sleep(0.2)  # A signal that reaches another thread does not end a sleep.
 
 
 @contextmanager
@@ -75,6 +91,8 @@ def running(index: Index, settings: ServerSettings) -> Iterator[str]:
         url_prefix=settings.path_prefix,
         max_request_body_size=settings.max_body_bytes,
         inbuf_overflow=4 << 20,
+        outbuf_overflow=1
+        << 40,  # Replies are already in memory, and a full disk must not lose one.
         recv_bytes=1 << 18,
         # Their presence is what demands a token. Their values are never used.
         clear_untrusted_proxy_headers=False,

@@ -19,7 +19,11 @@ def post_documents(call: Call, c: str, query: FileSettings) -> Added | AddedCoun
     A first post creates the collection, on WordNet.
     """
     added = call.index.collection(c).add(
-        call.files, **query.model_dump(), minimal=call.minimal, progress=call.progress
+        call.files,
+        **query.model_dump(),
+        minimal=call.minimal,
+        isolated=True,
+        progress=call.progress,
     )
     call.status = 201 if added.new_collection else 200
     return added.counts() if call.minimal else added

@@ -1,6 +1,7 @@
 """Ontologies and their versions."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import Field
 
@@ -73,10 +74,11 @@ def put_ontology(call: Call, name: str, query: Upload) -> Loaded | Preview:
     uses the ontology moves to the new version, or else none does.
     """
     ontologies = call.index.ontologies
+    reading: dict[str, Any] = {"language": query.language, "isolated": True}
     if query.dry_run:
-        return ontologies.preview(name, call.files, language=query.language, limit=query.limit)
+        return ontologies.preview(name, call.files, **reading, limit=query.limit)
     is_new = all(entry.name != name for entry in ontologies.entries())
-    stored = ontologies.put(name, call.files, language=query.language, progress=call.progress)
+    stored = ontologies.put(name, call.files, **reading, progress=call.progress)
     call.status = 201 if is_new else 200
     return _loaded(stored)
 

@@ -28,14 +28,14 @@ class Query(Settings):
     named_graphs: tuple[str, ...] = Field(default=(), alias="named-graph-uri")
 
 
-@routes(f"GET {_PATH}", cost="query", gives=_GIVES, own_parsing=True)
-def get_sparql(call: Call, c: str, query: Query | None = None) -> Download:
+@routes(f"GET {_PATH}", cost="query", gives=_GIVES, reads=Query)
+def get_sparql(call: Call, c: str) -> Download:
     """Answer a SPARQL query, in the format that the Accept header asks for."""
     return _answer(call, c, request.args, request.args.getlist("query"))
 
 
-@routes(f"POST {_PATH}", need="read", cost="query", takes=[_DIRECT], gives=_GIVES, own_parsing=True)
-def post_sparql(call: Call, c: str, body: Query | None = None) -> Download:
+@routes(f"POST {_PATH}", need="read", cost="query", takes=[_DIRECT], gives=_GIVES, reads=Query)
+def post_sparql(call: Call, c: str) -> Download:
     """Answer a SPARQL query that is sent as a form or as the body."""
     if request.mimetype in _FORMS:
         return _answer(call, c, request.values, request.values.getlist("query"))

@@ -1,0 +1,1 @@
+"""Processes for work that may crash or hang, so that it costs one request."""
