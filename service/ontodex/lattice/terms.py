@@ -34,7 +34,8 @@ def rows_above(weights: csr_array, theta: float, most: int | None = None) -> lis
 def by_term(centroids: csr_array, term_of: Longs, terms: int) -> csr_array:
     """The centroids with their columns renumbered as terms."""
     parts = centroids.data, term_of[centroids.indices].astype(np.int32), centroids.indptr
-    return csr_array(parts, (centroids.shape[0], terms))
+    # SciPy sorts a matrix in place when it needs to, which must not reorder the centroids.
+    return csr_array(parts, (centroids.shape[0], terms), copy=True)
 
 
 def readable_rows(evidence: Evidence, weights: csr_array, theta: float | None) -> list[Row]:
