@@ -1,9 +1,7 @@
 """A clustering's tree and map, as data to draw."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +9,8 @@ from scipy.sparse.linalg import eigsh
 
 from ontodex.clustering.blas import serial_blas
 from ontodex.clustering.tree import Tree, roots
+from ontodex.compute import Floats
 from ontodex.pipeline.clusters import Cluster
-from ontodex.pipeline.model import Model
-
-_BRANCHES = 8
 
 
 @dataclass(frozen=True)
@@ -26,7 +22,6 @@ class TreeNode:
     label: str
     cluster: int | None  # set where all that is below it is in one cluster
     document: str | None = None  # set on a dendrogram's leaves, unless the document has gone
-    branch: str | None = None  # of the ontology; set on leaves, by their cluster
 
 
 @dataclass(frozen=True)
@@ -69,48 +64,16 @@ class Leaf(NamedTuple):
     id: str | None = None
 
 
-def cluster_tree(model: Model, clusters: Sequence[Cluster]) -> TreeInfo:
-    """`clusters` are the model's, with their present labels and sizes."""
-    branches = branches_of(model)
-    leaves = [
-        TreeNode(one.id, [], 0.0, one.size, one.label, one.id, None, branches.get(one.id))
-        for one in clusters
-    ]
-    return _grow(leaves, model.tree, [one.label for one in clusters])
-
-
-def document_tree(
-    model: Model, clusters: Sequence[Cluster], tree: Tree, documents: Sequence[Leaf]
-) -> TreeInfo:
-    branches = branches_of(model)
-    leaves = [
-        TreeNode(at, [], 0.0, int(id is not None), label, cluster, id, branches.get(cluster))
-        for at, (label, cluster, id) in enumerate(documents)
-    ]
+def cluster_tree(tree: Tree, clusters: Sequence[Cluster]) -> TreeInfo:
+    leaves = [TreeNode(one.id, [], 0.0, one.size, one.label, one.id) for one in clusters]
     return _grow(leaves, tree, [one.label for one in clusters])
 
 
-def branches_of(model: Model) -> dict[int | None, str]:
-    """The branch of the ontology that holds each cluster's heaviest concept, if it has one.
-
-    The branch with the most clusters is divided until there are about as many as colours allow.
-    """
-    ontology, paths = model.ontology, {}
-    broader = ontology.concepts.broader
-    for cluster in model.summary.clusters:
-        path = [ontology.number(term.concept) for term in cluster.concepts if term.concept][:1]
-        while path and (parents := set(broader[[path[0]]].indices.tolist()) - set(path)):
-            path.insert(0, min(parents))
-        if path:
-            paths[cluster.id] = path
-    depths, wanted = dict.fromkeys(paths, 0), min(_BRANCHES, isqrt(len(paths)) + 1)
-    while True:
-        branch = {id: path[depths[id]] for id, path in paths.items()}
-        deeper = [id for id, path in paths.items() if depths[id] + 1 < len(path)]
-        if not deeper or len(set(branch.values())) >= wanted:
-            return {id: ontology.concepts.names[concept] for id, concept in branch.items()}
-        [(largest, _)] = Counter(branch[id] for id in deeper).most_common(1)
-        depths |= {id: depths[id] + 1 for id in deeper if branch[id] == largest}
+def document_tree(tree: Tree, clusters: Sequence[Cluster], documents: Sequence[Leaf]) -> TreeInfo:
+    leaves = [
+        TreeNode(at, [], 0.0, int(leaf.id is not None), *leaf) for at, leaf in enumerate(documents)
+    ]
+    return _grow(leaves, tree, [one.label for one in clusters])
 
 
 def _grow(nodes: list[TreeNode], tree: Tree, labels: list[str]) -> TreeInfo:
@@ -129,9 +92,8 @@ def _grow(nodes: list[TreeNode], tree: Tree, labels: list[str]) -> TreeInfo:
     return TreeInfo(nodes, roots(tree).tolist())
 
 
-def cluster_map(model: Model, clusters: Sequence[Cluster], threshold: float) -> ClusterMap:
+def cluster_map(cosines: Floats, clusters: Sequence[Cluster], threshold: float) -> ClusterMap:
     """Classical scaling of the centroids, with a link from each to its nearest few."""
-    cosines = model.similarities
     points = _scale(np.asarray(cosines, np.float64)).round(4).tolist()
     pairs = {
         (min(at, other), max(at, other))

@@ -97,8 +97,8 @@ class Report:
                 "notes": summary.notes,
             },
             "lattice": model.lattice.as_dict(),
-            "map": cluster_map(model, summary.clusters, _FAINTEST_LINK),
-            "tree": cluster_tree(model, summary.clusters),
+            "map": cluster_map(model.similarities, summary.clusters, _FAINTEST_LINK),
+            "tree": cluster_tree(model.tree, summary.clusters),
             "document_tree": self.document_tree if is_whole else None,
             "classes": classes,
             "documents": [

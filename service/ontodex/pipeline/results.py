@@ -169,6 +169,6 @@ class Clustering:
         if whole := self.dendrogram:
             placed = ((documents[at], int(self.labels[at])) for at in whole.texts.tolist())
             leaves = [Leaf(one.title or one.id, cluster, one.id) for one, cluster in placed]
-            tree = document_tree(self.model, self.clusters, whole.tree, leaves)
+            tree = document_tree(whole.tree, self.clusters, leaves)
         ontology = [Path(source.name).name for source in self.model.ontology.sources]
         return Report(self.model, ontology, documents, self.labels, self.strengths, tree)

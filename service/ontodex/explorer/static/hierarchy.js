@@ -36,12 +36,12 @@ export class Hierarchy {
     return this.clusters.filter((one) => own.has(one.id)).sort((a, b) => b.size - a.size);
   }
 
-  /** The heaviest term that describes at least half of a branch's clusters, if one does. */
+  /** The heaviest term that describes at least a third of a branch's clusters, if one does. */
   sharedTerm(node) {
     const clusters = this.clustersOf(node);
     if (clusters.length < 2) return clusters[0]?.label;
     const uses = Map.groupBy(clusters.flatMap((one) => one.concepts), (term) => term.label);
-    const shared = [...uses].filter(([, own]) => own.length >= Math.max(2, clusters.length / 2));
+    const shared = [...uses].filter(([, own]) => own.length >= Math.max(2, clusters.length / 3));
     const weight = ([, own]) => own.length + d3.sum(own, (term) => term.weight);
     return shared.sort((a, b) => weight(b) - weight(a))[0]?.[0];
   }

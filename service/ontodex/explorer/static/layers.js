@@ -3,11 +3,13 @@
 
 import { sum } from "./dom.js";
 
-const [GAP, LANE, LAYER_GAP, PART_GAP, SWEEPS] = [14, 4, 34, 26, 24];
+const [GAP, LANE, LAYER_GAP, PART_GAP] = [14, 4, 34, 26];
+const [SWEEPS, STARTS, LARGE] = [12, 12, 120];
 
 /**
- * Sets `x` and `y` on `boxes`, in which each comes after those above it. Parts that no line joins
- * are set in rows of about `width`. Returns the lines, each with its ends and its `points`.
+ * Gives each box `x`, `y`, and the `ceiling` and `floor` that its layer reaches. A box must come
+ * after those above it. Parts that no line joins are set in rows of about `width`. Returns the
+ * lines, each with its ends and its `points`.
  */
 export function layOut(boxes, width) {
   const parts = connectedParts(boxes).map(layOutPart);
@@ -24,7 +26,8 @@ export function layOut(boxes, width) {
     const over = Math.max(...row.map((part) => part.over));
     for (const part of row) {
       for (const cell of part.cells) {
-        Object.assign(cell.box, { x: cell.x - part.left + left, y: cell.y + over + top });
+        const place = { x: cell.x - part.left + left, y: cell.y + over + top };
+        Object.assign(cell.box, place, cell.layer);
       }
       left += part.width + PART_GAP;
     }
@@ -50,9 +53,10 @@ function layOutPart(boxes) {
   const over = reach(layers[0], "over");
   let y = -over;
   for (const layer of layers) {
-    y += reach(layer, "over");
-    for (const cell of layer) cell.y = y;
-    y += reach(layer, "under") + LAYER_GAP;
+    const own = { ceiling: reach(layer, "over"), floor: reach(layer, "under") };
+    y += own.ceiling;
+    for (const cell of layer) Object.assign(cell, { y, layer: own });
+    y += own.floor + LAYER_GAP;
   }
   const cells = layers.flat();
   const left = d3.min(cells, (cell) => cell.x - cell.box.width / 2);
@@ -85,12 +89,18 @@ function inLayers(boxes) {
   return { layers, lines };
 }
 
-/** Sorts by barycentre, down and up in turn, swaps neighbours, and keeps the best order seen. */
+/** Sorts by barycentre, down and up in turn, swaps neighbours, and keeps the best of several starts. */
 function reduceCrossings(layers) {
   const number = (layer) => layer.forEach((cell, at) => (cell.at = at));
   layers.forEach(number);
-  let [best, fewest] = [null, Infinity];
-  for (let sweep = 0; sweep < SWEEPS && fewest; sweep++) {
+  let [best, fewest, seed] = [null, Infinity, 1];
+  const starts = layers.flat().length > LARGE ? 1 : STARTS;
+  for (let sweep = 0; sweep < starts * SWEEPS && fewest; sweep++) {
+    if (sweep && sweep % SWEEPS === 0) {
+      // A fixed sequence, so that one lattice always looks the same.
+      for (const cell of layers.flat()) cell.key = seed = (seed * 48271) % 2147483647;
+      for (const layer of layers) number(layer.sort((a, b) => a.key - b.key));
+    }
     const side = sweep % 2 ? "downs" : "ups";
     for (const layer of sweep % 2 ? layers.toReversed() : layers) {
       const moving = layer.filter((cell) => cell[side].length);

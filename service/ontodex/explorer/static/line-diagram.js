@@ -44,13 +44,14 @@ export function lineDiagram(lattice, nodes, width, choose) {
   return { content: [paths, groups], light };
 }
 
-/** Lines leave a node below its labels and arrive above them, so that none runs through one. */
+/** Lines bend only between layers, so that none runs through a label. */
 function route(points, curve) {
   const steps = d3.pairs(points).map(([high, low]) => {
-    const source = { x: high.x, y: high.y + high.under };
-    return curve({ source, target: { x: low.x, y: low.y - low.over } });
+    const source = { x: high.x, y: high.y + high.floor };
+    return curve({ source, target: { x: low.x, y: low.y - low.ceiling } }).replace("M", "L");
   });
-  return steps.join("").replace(/(?!^)M/g, "L");
+  const [first, last] = [points[0], points.at(-1)];
+  return `M${first.x} ${first.y + first.under}${steps.join("")}V${last.y - last.over}`;
 }
 
 function addStub(box, side, hub) {

@@ -5,20 +5,21 @@ import { count, number, s } from "./dom.js";
 import { colour } from "./hierarchy.js";
 import { textLines, widthOf, wrap } from "./lettering.js";
 
-const [INSET, GAP] = [8, 3];
-const SIZES = [22, 18, 15, 13, 12, 11];
+const [INSET, GAP] = [7, 3];
+const STRETCH = 1.6; // Words need tiles that are wider than they are tall.
+const SIZES = [22, 18, 15, 13, 12, 11, 10];
 
 export function treemap(tiles, width, height, chosen, open) {
   const families = Map.groupBy(tiles.filter((tile) => tile.size), (tile) => tile.family);
   const children = [...families.values()].map((own) => ({ children: own.map((tile) => ({ tile })) }));
-  const layout = d3.layout.treemap().size([width, height]).ratio(0.75);
+  const layout = d3.layout.treemap().size([width / STRETCH, height]).ratio(1);
   layout.value((cell) => cell.tile?.size).sort((a, b) => a.value - b.value);
   const cells = layout.nodes({ children }).filter((cell) => cell.tile);
   return cells.reverse().map(({ tile, x, y, dx, dy }) => {
-    const size = { width: Math.max(dx - GAP, 1), height: Math.max(dy - GAP, 1) };
+    const size = { width: Math.max(dx * STRETCH - GAP, 1), height: Math.max(dy - GAP, 1) };
     const attributes = {
       class: "tile",
-      transform: `translate(${x} ${y})`,
+      transform: `translate(${x * STRETCH} ${y})`,
       style: `--own: ${colour(tile.family)}`,
       "data-cluster": tile.node.cluster,
       "aria-pressed": String(chosen !== null && tile.node.cluster === chosen),
@@ -50,6 +51,6 @@ function lettering({ label, size: documents, clusters }, box) {
   const terms = clusters.length > 1 ? [] : clusters[0].concepts.map((term) => term.label);
   const room = Math.min(Math.floor((box.height - below - 16) / 16), 3);
   const others = terms.filter((term) => !label.includes(term)).join(", ");
-  const extra = width > 170 && room > 0 ? wrap(others, width, room, 12) : [];
+  const extra = width > 130 && room > 0 ? wrap(others, width, room, 12) : [];
   return [texts, s("text.count", { x: INSET, y: below }, note), textLines("text", extra, INSET, below + 22, 16)];
 }

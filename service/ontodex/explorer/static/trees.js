@@ -20,15 +20,15 @@ export function rectangular(root, width, height, choose) {
     twig.x = across(twig.children ? (twig.node?.height ?? 0) : 0);
   }
   const elbow = ({ parent, x, y }) => `M${parent.x} ${parent.y}V${y}H${x}`;
-  // A name sits on the line that leads to its branch, and only where that line is long enough.
+  // A name sits on the line that leads to its branch or, if that is too short, inside the fork.
   const spots = ({ x, y, parent }, own) =>
-    parent?.node && x - parent.x > own + 10 ? [{ x: x - own - 6, y: y - 18 }] : [];
+    [parent?.node && x - parent.x > own + 10 ? { x: x - own - 6, y: y - 18 } : { x: x + 7, y: y - 8 }];
   return drawTree(twigs, elbow, spots, choose);
 }
 
 /** Leaves lie on an oval, each on a row of its own, and the branches hang between them. */
 export function unrooted(root, width, height, choose) {
-  const twigs = d3.layout.hierarchy().sort(null)(root);
+  const twigs = d3.layout.hierarchy().sort(null).value(() => 1)(root);
   const leaves = twigs.filter((twig) => !twig.children);
   const half = Math.ceil(leaves.length / 2);
   const row = Math.max(ROW - 2, Math.min(height / half, 110));
@@ -54,7 +54,7 @@ export function unrooted(root, width, height, choose) {
 function hang(twigs) {
   for (const twig of twigs.toReversed()) {
     // A twig's place is `share` of its parent's, plus (x, y).
-    const spring = !twig.parent?.node ? 0 : twig.children ? 2 + Math.log2(twig.value || 1) : 1;
+    const spring = !twig.parent?.node ? 0 : 1.25 * twig.value - 0.25;
     Object.assign(twig, { spring, share: 0 });
     if (!twig.children) continue;
     const total = spring + d3.sum(twig.children, (one) => one.spring * (1 - one.share)) || 1;

@@ -2,7 +2,7 @@
 
 import { button, choice, hint, section, sidePanel, slider, workspace } from "../controls.js";
 import { diagram } from "../diagram.js";
-import { count, fill, h, s } from "../dom.js";
+import { count, fill, h, number, s } from "../dom.js";
 import { Hierarchy, colour } from "../hierarchy.js";
 import { shorten, widthOf } from "../lettering.js";
 import { clusterRows, documentLink, memberList } from "../lists.js";
@@ -88,13 +88,26 @@ const classOf = (value) => String([value].flat()[0] ?? "");
 
 /** Gives, for a leaf of the whole tree, pairs of a colour's key and its number of documents. */
 async function votesOf(run, field, byDocument) {
-  if (!field) return (leaf) => [[leaf.branch, leaf.size]];
+  if (!field) {
+    const branches = ontologyBranches(run.clusters);
+    return (leaf) => [[branches.get(leaf.cluster), leaf.size]];
+  }
   if (byDocument) {
     const values = new Map((await run.documents()).map((one) => [one.id, one.metadata[field]]));
     return (leaf) => [[classOf(values.get(leaf.document)), 1]];
   }
   const classes = Object.entries(await run.classes(field));
   return (leaf) => classes.map(([key, counts]) => [key, counts[leaf.cluster]]);
+}
+
+/** A concept for each cluster. Those that describe the most clusters, up to half, go first. */
+function ontologyBranches(clusters) {
+  const uses = clusters.flatMap(({ id, concepts }) => concepts.map((term) => ({ id, ...term })));
+  const groups = [...Map.groupBy(uses.filter((use) => use.concept), (use) => use.concept).values()];
+  const reach = (group) => (group.length > clusters.length / 2 ? 0 : group.length);
+  const weight = (group) => d3.sum(group, (use) => use.weight);
+  groups.sort((a, b) => reach(a) - reach(b) || weight(a) - weight(b));
+  return new Map(groups.flatMap((group) => group.map((use) => [use.id, group[0].label])));
 }
 
 function ranked(votes) {
@@ -125,10 +138,10 @@ function legendOf(keys, room) {
 function advice(tree, tops) {
   const main = tree.level(8, tops).sort((a, b) => b.size - a.size).slice(0, 20);
   const row = (node) =>
-    h("li.row", h("a", { href: changed({ node: node.id }) }, tree.name(node)), h("small", count(node.size, "document")));
+    h("li.row", h("a", { href: changed({ node: node.id }) }, tree.name(node)), h("small", number(node.size)));
   return [
     h("h2", "How the clusters join"),
-    hint("A branch is named after a term that most of its clusters share. Choose one to see what is in it."),
+    hint("A branch is named after a term that many of its clusters share. Choose one to see what is in it."),
     tops.length > 1 && tops.length < tree.roots.length && h("p.note", `These are the largest ${tops.length} of ${count(tree.roots.length, "tree")}.`),
     section("Main branches", h("ul.list", main.map(row))),
   ];

@@ -77,7 +77,7 @@ function arrange(clusters, links, roomWidth, roomHeight) {
     x: 300 * one.x + Math.cos(at),
     y: 300 * one.y + Math.sin(at),
     radius: radius(one.size),
-    lines: wrap(one.label, 100, 2, 12),
+    lines: wrap(one.label, 110, 3, 12),
   }));
   const places = new Map(nodes.map((node) => [node.id, node]));
   const springs = links.map((one) => ({ ...one, source: places.get(one.source), target: places.get(one.target) }));

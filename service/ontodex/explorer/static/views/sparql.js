@@ -52,7 +52,7 @@ async function render(response, ask) {
   const cell = (term) => {
     if (term?.type !== "uri") return typeof term?.value === "object" ? JSON.stringify(term.value) : term?.value;
     const { label, id } = names.get(term.value) ?? {};
-    return h(label ? "span.named" : "code", { title: term.value }, id ? documentLink({ id, title: label }) : (label ?? term.value));
+    return h(label ? "span.labelled" : "code", { title: term.value }, id ? documentLink({ id, title: label }) : (label ?? term.value));
   };
   const total = results.bindings.length;
   return {
