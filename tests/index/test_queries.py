@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ontodex
-from ontodex.index.search.syntax import MAX_CHARACTERS, MAX_NESTING, MAX_TERMS
+from ontodex.index.search.queries import MAX_TERMS
+from ontodex.index.search.syntax import MAX_CHARACTERS, MAX_NESTING
 from thesauri import stories
 
 PIECES = [

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontodex.compute import Ints
+from ontodex.errors import LimitExceeded
 from ontodex.index.clusterings import live_clusters
 from ontodex.index.search import terms
 from ontodex.index.search.fields import read_filter
@@ -27,6 +28,8 @@ from ontodex.pipeline.ontology import UNSPACED_SCRIPT, Ontology
 from ontodex.text.matcher import LONGEST_LABEL
 from ontodex.vectors.analysis import Analysis
 
+MAX_TERMS = 100
+
 
 class Query(NamedTuple):
     tree: Node
@@ -41,20 +44,30 @@ class Query(NamedTuple):
 
 
 def read_query(snapshot: Snapshot, text: str) -> Query:
-    scanned = scan(text)
-    read: list[tuple[Token, terms.QueryTerm | None]] = []
-    for are_words, run in groupby(scanned, lambda token: token.kind == "word"):
-        if are_words:
-            read += _read_words(snapshot.ontology, list(run))
-        else:
-            read += [(one, _read_term(snapshot, one) if is_term(one) else None) for one in run]
-    if scanned and not read:
+    scanned, tokens, found = scan(text), [], []
+    for token, term in _read_tokens(snapshot, scanned):
+        tokens.append(token)
+        if term:
+            found.append(term)
+        if len(found) > MAX_TERMS:
+            raise LimitExceeded(f"The query has more than {MAX_TERMS} terms. Use broader concepts.")
+    if scanned and not tokens:
         raise fault(scanned[0].start, "it has no words. An empty query finds everything.")
-    tree = parse([token for token, _ in read])
-    return Query(tree, [term for _, term in read if term], negated_terms(tree))
+    tree = parse(tokens)
+    return Query(tree, found, negated_terms(tree))
 
 
-def at_or_below(ontology: Ontology, concepts: Sequence[int]) -> Ints:
+def _read_tokens(
+    snapshot: Snapshot, tokens: list[Token]
+) -> Iterator[tuple[Token, terms.QueryTerm | None]]:
+    for are_words, run in groupby(tokens, lambda token: token.kind == "word"):
+        if are_words:
+            yield from _read_words(snapshot.ontology, list(run))
+        else:
+            yield from ((one, _read_term(snapshot, one) if is_term(one) else None) for one in run)
+
+
+def _at_or_below(ontology: Ontology, concepts: Sequence[int]) -> Ints:
     below = ontology.descendants
     rows = (below.indices[below.indptr[at] : below.indptr[at + 1]] for at in concepts)
     # Sorting is far faster than `np.unique` on a few runs that are sorted already.
@@ -129,7 +142,7 @@ def _filter_term(snapshot: Snapshot, token: Token) -> terms.QueryTerm:
 
 
 def _concept_term(ontology: Ontology, text: str, named: list[int]) -> terms.ConceptTerm:
-    return terms.ConceptTerm(text, named, at_or_below(ontology, named))
+    return terms.ConceptTerm(text, named, _at_or_below(ontology, named))
 
 
 def _analysed(ontology: Ontology, tokens: list[Token]) -> Analysis:

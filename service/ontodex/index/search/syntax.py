@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ontodex.errors import InvalidInput, LimitExceeded
 
 MAX_CHARACTERS = 4_000
-MAX_TERMS = 100
 MAX_NESTING = 20
 
 _QUOTED = r'["“„](?:[^"“”\\]|\\.)*["“”]'
@@ -93,8 +92,6 @@ def _token(found: re.Match[str]) -> Token:
 
 def parse(tokens: Sequence[Token]) -> Node:
     """NOT binds tightest, then AND, then OR. No tokens give an empty AND, which is always true."""
-    if sum(map(is_term, tokens)) > MAX_TERMS:
-        raise LimitExceeded(f"The query has more than {MAX_TERMS} terms. Use broader concepts.")
     if not tokens:
         return Branch("AND", ())
     parser = _Parser(tokens)
