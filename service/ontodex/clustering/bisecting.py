@@ -12,6 +12,7 @@ from ontodex.compute import Bytes, Doubles, Floats, Ints, kernel
 from ontodex.vectors.reduction import csr_parts
 
 _MOST_PASSES = 50
+_SETTLED = 0.02  # passes end when no more than this share of the rows moves
 _NEITHER = 2
 
 
@@ -71,7 +72,7 @@ def _two_means(
     """
     squares, wanted = np.zeros(2), np.full(len(rows), _NEITHER, np.uint8)
     side[:], wanted[0], wanted[1] = _NEITHER, 0, 1
-    for _ in range(_MOST_PASSES):
+    for done in range(_MOST_PASSES):
         moved = 0
         for member in range(len(rows)):
             if wanted[member] == side[member]:
@@ -80,12 +81,12 @@ def _two_means(
             row = rows[member]
             for half in range(2):
                 weight = copies[row] * (int(wanted[member] == half) - int(side[member] == half))
-                for at in range(starts[row], starts[row + 1]):
+                for at in range(starts[row], starts[row + 1] if weight else 0):
                     squares[half] -= np.float64(sums[terms[at], half]) ** 2
                     sums[terms[at], half] += weight * values[at]
                     squares[half] += np.float64(sums[terms[at], half]) ** 2
             side[member] = wanted[member]
-        if moved == 0:
+        if done and moved <= _SETTLED * len(rows):
             break
         ones = 0
         for member in range(len(rows)):

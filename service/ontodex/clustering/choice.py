@@ -1,24 +1,68 @@
-"""Chooses the number of clusters."""
+"""Chooses the number of clusters, by the modularity of the documents' nearest-neighbour graph.
+
+Modularity (Newman and Girvan, 2004) is the share of links that stay within clusters, less the share
+that would by chance. Cutting through a topic lowers it, and so does joining two.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from ontodex.clustering.kmeans import settle, strengths_of, sums_of, tree_over
-from ontodex.clustering.search import sample, split
-from ontodex.clustering.tree import cut
-from ontodex.compute import Floats
+from ontodex.clustering.kmeans import settle
+from ontodex.clustering.points import Points
+from ontodex.clustering.search import merge_back, sample, split
+from ontodex.clustering.similarity import Cosines
+from ontodex.compute import Floats, Ints
 
-_MOST = 100
+_LADDER = *range(2, 13), 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 60, 80, 100
+_PIECES = 120
+_LINKING = 1500  # documents whose links are counted
+_NEIGHBOUR_SHARE = 0.01  # so a topic much smaller than this gets no cluster of its own
+_FEW_NEIGHBOURS = 10
+_SURELY_WEIGHED = 12  # scores are uneven up to this k
+_HOPELESS = 0.9  # of the best score; past that k, the climb ends below it
 
 
-def score_ks(points: Floats, *, seed: int) -> dict[int, float]:
-    """A score for each k from 2 up. The highest is best."""
-    random = np.random.default_rng(seed)
-    some = points[sample(len(points), _MOST, random)]
-    pieces = min(_MOST, max(len(some) // 3, 3), len(some))
-    labels = settle(some, split(some, pieces, random))
-    tree = tree_over(some, labels)
-    sums = sums_of(some, labels)
-    return {
-        k: float(strengths_of(sums_of(sums, cut(tree, k=k).labels)).sum() / len(some))
-        for k in range(1, pieces + 1)
-    }
+def score_ks(points: Points, tick: Callable[[], None]) -> dict[int, float]:
+    """A score for each k that is worth weighing. The highest is best."""
+    if len(points) < 3:
+        return {len(points): 0.0}
+    random = np.random.default_rng(points.settings.seed)
+    rows = sample(len(points), _LADDER[-1], random)
+    # Copies are each other's nearest neighbours, so the graph is of documents.
+    documents = np.searchsorted(rows, points.place[np.isin(points.place, rows)]).astype(np.int32)
+    documents = documents[sample(len(documents), _LADDER[-1], random)]
+    fine = points.dense(None, rows)
+    neighbours, weights = _links(points.exact(rows[documents]))
+    most = min(len(rows), max(len(documents) // 2, 2), _PIECES)
+    pieces = settle(fine, split(fine, most, random, tick))
+    scores: dict[int, float] = {}
+    for k in (k for k in _LADDER if k <= most):
+        labels = merge_back(points.dense(k, rows), pieces, k)[documents]
+        scores[k] = round(modularity(labels, neighbours, weights), 4)
+        if k >= _SURELY_WEIGHED and scores[k] < _HOPELESS * max(scores.values()):
+            break
+        tick()
+    return scores
+
+
+def modularity(labels: Ints, neighbours: Ints, weights: Floats) -> float:
+    """Node `i` links to the nodes `neighbours[i]`, with `weights[i]`. Later nodes have no links."""
+    shares = weights / max(float(weights.sum()), 1e-20)
+    sources, targets, k = labels[: len(neighbours)], labels[neighbours], int(labels.max()) + 1
+    leaving = np.bincount(sources, shares.sum(axis=1), k)
+    arriving = np.bincount(targets.ravel(), shares.ravel(), k)
+    return float(shares[targets == sources[:, None]].sum() - leaving @ arriving)
+
+
+def _links(rows: csr_array) -> tuple[Ints, Floats]:
+    """The nearest neighbours of the first rows, which are a random choice, and their weights."""
+    size = rows.shape[0]
+    count = int(max(_NEIGHBOUR_SHARE * size, min(_FEW_NEIGHBOURS, size**0.5)))
+    cosines = Cosines(rows).block(np.arange(min(size, _LINKING), dtype=np.int32))
+    np.fill_diagonal(cosines, -1)
+    nearest = np.argpartition(cosines, -count, axis=1)[:, -count:].astype(np.int32)
+    weights = np.take_along_axis(cosines, nearest, axis=1).clip(min=0)
+    # Each document has one vote, or near copies would outweigh all the rest.
+    return nearest, weights / np.maximum(weights.sum(axis=1, keepdims=True), np.float32(1e-20))

@@ -14,6 +14,7 @@ from ontodex.vectors.reduction import reduce, unit_rows
 _RANK_PER_CLUSTER = 3
 _LEAST_RANK = 48
 _MOST_RANK = 104
+_MANY_ENTRIES = 500_000
 _ALL = slice(None)
 
 
@@ -49,7 +50,9 @@ class Points:
     @lazy
     def latent(self) -> Floats:
         rank = self.settings.dimensions or _rank(self.settings.k)
-        return reduce(self.terms, rank, seed=self.settings.seed)
+        # Many terms settle the main directions in fewer passes.
+        passes = 2 if self.terms.nnz > _MANY_ENTRIES else 3
+        return reduce(self.terms, rank, seed=self.settings.seed, passes=passes)
 
     def dense(self, k: int | None, rows: Ints | slice = _ALL, detail: float = 1.0) -> Floats:
         """Unit rows in a space of low rank that suits `k` clusters, or in a share of that rank."""
@@ -62,8 +65,10 @@ class Points:
 
     def vectors(self, k: int | None, rows: Ints | slice = _ALL, detail: float = 1.0) -> Vectors:
         """Unit rows in the space that the settings ask for."""
-        if self.settings.dimensions != 0:
-            return self.dense(k, rows, detail)
+        return self.dense(k, rows, detail) if self.settings.dimensions != 0 else self.exact(rows)
+
+    def exact(self, rows: Ints | slice = _ALL) -> csr_array:
+        """Unit rows over the terms themselves."""
         if self.given is None:
             return self.terms[rows]
         return blend(self.terms[rows], self.given[rows], self.settings.blend)

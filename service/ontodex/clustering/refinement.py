@@ -20,6 +20,9 @@ from ontodex.vectors.reduction import csr_parts, multiply, unit_rows
 
 _MOST_CELLS = 1 << 26  # terms x clusters; past it, the clusters stay as they are
 _MOST_PASSES = 12
+# A large collection starts nearer to its end, so it gets fewer.
+_LEAST_PASSES = 3
+_WORK = 200_000_000  # entries x clusters x passes
 _SMOOTHING = 0.4  # the prior's mass, as a share of a mean cluster's
 # The likelihood's weight against the cosine grows with the number of terms that it is a mean of.
 _TERMS_FOR_PARITY = 40
@@ -64,7 +67,7 @@ def refine(
         scores += points[part] @ centroids
         return np.asarray(scores.argmax(axis=1), np.int32)
 
-    for _ in range(passes):
+    for _ in range(min(passes, max(_LEAST_PASSES, _WORK // (k * max(terms.nnz, 1))))):
         _move(*arrays, mass, before, labels, counts)
         logs = np.maximum(counts, 0)
         logs += prior[:, None]

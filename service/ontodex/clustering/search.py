@@ -37,8 +37,7 @@ def search(points: Points, vectors: Vectors, k: int, progress: Callable[[float],
     for detail in details:
         some = points.vectors(k, rows, detail)
         labels = split(some, pieces, random, lambda: progress(len(tries) / len(details)))
-        labels = settle(some, labels)
-        tries.append(settle(some, cut(tree_over(some, labels), k=k).labels[labels]))
+        tries.append(merge_back(some, settle(some, labels), k))
     some = vectors[rows]
     best = _best(points, rows, some, tries) if len(tries) > 1 else tries[0]
     if len(rows) == len(points):
@@ -46,6 +45,11 @@ def search(points: Points, vectors: Vectors, k: int, progress: Callable[[float],
     labels = nearest(vectors, sums_of(some, best))
     labels[rows] = best
     return labels
+
+
+def merge_back(points: Vectors, pieces: Ints, k: int) -> Ints:
+    """Join the clusters of `pieces` into `k`, and let the rows settle."""
+    return settle(points, cut(tree_over(points, pieces), k=k).labels[pieces])
 
 
 def _best(points: Points, rows: Ints, some: Vectors, tries: list[Ints]) -> Ints:

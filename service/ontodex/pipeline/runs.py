@@ -83,7 +83,7 @@ def divide(
         if len(points) < (k or 3):  # only their unshared terms can tell the documents apart
             points = points_of(corpus.weighted.vectors)
         if k is None and settings.threshold is None:
-            k_scores = score_ks(points.dense(None), seed=settings.seed)
+            k_scores = score_ks(points, lambda: report(0))
             k = max(k_scores, key=k_scores.__getitem__)
         return METHODS[settings.method](points, k and min(k, len(points)), report), k_scores
 

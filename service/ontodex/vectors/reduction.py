@@ -14,7 +14,7 @@ _LANES = 16  # widths that are multiples of this fill the processor's vector reg
 _SPARE = 8  # the last directions converge slowly, so a few more than needed are followed
 
 
-def reduce(vectors: csr_array, dimensions: int, *, seed: int, passes: int = 3) -> Floats:
+def reduce(vectors: csr_array, dimensions: int, *, seed: int, passes: int) -> Floats:
     """Each row's coordinates along the `dimensions` main directions, strongest first.
 
     There are fewer columns if the rank is lower. Rows are not scaled to unit length.
