@@ -18,7 +18,7 @@ from ontodex.pipeline.lattices import Lattice, cluster_lattice
 from ontodex.pipeline.ontology import Ontology
 from ontodex.settings import ClusterSettings
 from ontodex.vectors.analysis import Analysis
-from ontodex.vectors.weighting import Space, place_vectors
+from ontodex.vectors.weighting import LEADING, Space, place_vectors
 
 SIMILAR = 0.3  # the least cosine between the centroids of clusters that count as similar
 _MOST_SIMILAR = 5
@@ -86,7 +86,20 @@ class Model:
     def place(self, analysis: Analysis) -> Memberships:
         """The nearest centroids to texts that `ontology.analyser(settings)` has read."""
         placed = place_vectors(analysis, self.ontology.reach, self.settings, self.space)
-        return rank_clusters(placed.vectors, self.by_term, None)
+        if not self.settings.refine or self.space.focus >= LEADING:
+            return rank_clusters(placed.vectors, self.by_term, None)
+        labels = rank_clusters(placed.vectors, self._damped_by_term, None).clusters[:, 0]
+        return rank_clusters(placed.vectors, self.by_term, labels)
+
+    @lazy
+    def _damped_by_term(self) -> csr_array:
+        """Refinement heeds a cluster's whole vocabulary, where a cosine heeds its few heaviest
+        terms. The centroids' square roots place new texts much as refinement would have.
+        """
+        lengths = np.sqrt(self.centroids.sum(axis=1)).clip(min=1e-20)
+        damped = self.by_term.copy()
+        damped.data = np.sqrt(damped.data) / lengths[damped.indices]
+        return damped
 
     def _scale(self, chosen: list[Cluster], branch: str, theta: float | None) -> list[list[Term]]:
         ontology, concepts = self.ontology, self.ontology.concepts
