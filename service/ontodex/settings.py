@@ -85,7 +85,9 @@ class OntologySettings(Settings):
 
     language: Language = Field(default="en", description="The language of the documents.")
     label_language: str | None = Field(
-        default=None, description="Show concepts by their labels in this language of the ontology."
+        default=None,
+        pattern=r"^[A-Za-z]{2,3}(-[A-Za-z]{4})?(-([A-Za-z]{2}|[0-9]{3}))?$",
+        description="Show concepts by their labels in this language of the ontology."
     )
     stop_words: Words | None = Field(
         default=None, description="Words to ignore, in place of the language's own list."

@@ -22,7 +22,7 @@ class Reached:
     source: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ExplainedSubject(ScoredSubject):
     """Its spans are the matches with the same `concept`."""
 
