@@ -11,7 +11,7 @@ import orjson
 STATIC = Path(__file__).with_name("static")
 D3 = Path(str(files("xstatic.pkg.d3"))) / "data" / "d3.js"
 
-_STYLES = "page.css", "parts.css", "diagrams.css"
+_STYLE = re.compile(r"styles/\w+\.css")
 _IMPORT = re.compile(r'(?<= from ")\.[./\w-]+(?=";)')
 # The page can run what it holds, and can reach nothing.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'"
@@ -20,7 +20,8 @@ _POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsa
 def standalone_page(data: object) -> str:
     """The views that `report.js` gives of `data`, as HTML that needs no other file."""
     modules = {name: _script_url(code) for name, code in _modules(STATIC / "report.js").items()}
-    styles = "".join((STATIC / name).read_text("utf-8") for name in _STYLES)
+    sheets = _STYLE.findall((STATIC / "index.html").read_text("utf-8"))
+    styles = "".join((STATIC / name).read_text("utf-8") for name in sheets)
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -64,6 +64,7 @@ class ClusteringInfo(ClusteringEntry):
     unplaced: int
     theta: float
     lattice_nodes: int
+    has_document_tree: bool
     quality: dict[str, float]
     k_scores: dict[int, float]
     drift: Drift
@@ -161,6 +162,7 @@ def info_of(snapshot: Snapshot, id: int) -> ClusteringInfo:
         unplaced=unplaced,
         theta=summary.theta,
         lattice_nodes=len(model.lattice),
+        has_document_tree=snapshot.model(id).dendrogram is not None,
         quality=summary.quality,
         k_scores=summary.k_scores,
         drift=Drift(arrived, left, unassigned, fit, arrivals_fit),

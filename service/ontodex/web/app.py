@@ -96,7 +96,9 @@ def _add_explorer(app: Flask) -> None:
     @app.get("/", defaults={"name": "index.html"})
     @app.get("/explorer/<path:name>")
     def explorer(name: str) -> Response:
-        return send_from_directory(D3.parent if name == D3.name else STATIC, name)
+        # Browsers refuse a module of another type, which is what Windows may guess for it.
+        kind = "text/javascript" if name.endswith(".js") else None
+        return send_from_directory(D3.parent if name == D3.name else STATIC, name, mimetype=kind)
 
 
 def _add_api_docs(app: Flask, prefix: str) -> None:

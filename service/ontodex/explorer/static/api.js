@@ -1,8 +1,8 @@
 // The HTTP API. Addresses are relative, since the service may sit under a path prefix.
 
-import { field, hint } from "./controls.js";
 import { h } from "./dom.js";
-import { showProgress } from "./notices.js";
+import { field, hint } from "./parts/controls.js";
+import { showProgress } from "./parts/notices.js";
 
 const TOKEN = `ontodex token for ${location.pathname}`;
 let asking = null;

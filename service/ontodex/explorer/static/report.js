@@ -18,7 +18,7 @@ const VIEWS = {
 const data = JSON.parse(document.getElementById("data").textContent);
 const run = {
   ...data.info,
-  hasDocumentTree: data.document_tree !== null,
+  has_document_tree: data.document_tree !== null,
   tree: (documents) => (documents ? data.document_tree : data.tree),
   map: () => data.map,
   lattice: () => data.lattice,
@@ -43,5 +43,14 @@ start((route) => {
   if (view !== route.view) replace(address("report", view));
   const summary = `${count(run.document_count, "document")} under ${ontologyName(run.ontology)}`;
   const frame = { before: h("span.brand", "Ontodex"), after: h("small", summary) };
-  return { ...route, ...VIEWS[view], ...frame, collection: null, view, views: VIEWS, run, readDocument };
+  return {
+    ...route,
+    ...VIEWS[view],
+    ...frame,
+    collection: null,
+    view,
+    views: VIEWS,
+    run,
+    readDocument,
+  };
 });

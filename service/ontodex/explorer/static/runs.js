@@ -22,7 +22,6 @@ export async function storedRun(base, id) {
     ...info,
     route,
     isLive: true,
-    hasDocumentTree: info.settings.method === "agglomerative",
     tree: (documents) => get(`${route}/tree`, { documents }),
     map: () => get(`${route}/map`, { threshold: 0.05 }),
     lattice: (choice) => get(`${route}/lattice`, choice),

@@ -1,10 +1,10 @@
 // The explorer as the service shows it: every view, on data from the API.
 
 import { all, forgetToken, get, hasToken, job, path } from "./api.js";
-import { button, empty, select } from "./controls.js";
 import { h } from "./dom.js";
-import { runName, storedRun } from "./runs.js";
+import { button, empty, select } from "./parts/controls.js";
 import { address, go, link, replace } from "./route.js";
+import { runName, storedRun } from "./runs.js";
 import { start } from "./shell.js";
 import { clustersView } from "./views/clusters.js";
 import { compareView } from "./views/compare.js";
@@ -36,7 +36,9 @@ start(async (route) => {
     collections,
     mayWrite: about.may_write,
     collection: collections.find((one) => one.name === route.collection),
-    before: [h("a.brand", { href: "#/" }, h("img", { src: "explorer/icon.svg", alt: "" }), "Ontodex")],
+    before: [
+      h("a.brand", { href: "#/" }, h("img", { src: "explorer/icon.svg", alt: "" }), "Ontodex"),
+    ],
     after: [hasToken() && button(about.may_write ? "Sign out" : "Read only · Sign out", signOut)],
   };
   if (context.collection) return openCollection(context);
@@ -69,10 +71,16 @@ async function openCollection(context) {
     run,
     readDocument: (document) => get(base + path`/documents/${document}`),
     concepts,
-    findConcepts: async (q) => (await concepts({ q, limit: 8 })).items,
+    findConcepts: async (q) => mostUsed((await concepts({ q, limit: 300 })).items, q),
     correct: (json) => job("Saving the correction", "POST", `${base}/corrections`, { json }),
     undo: ({ id: made }) => job("Undoing the correction", "DELETE", `${base}/corrections/${made}`),
   };
+}
+
+/** Of the concepts that a text may start, those that it names come first, and then the most used. */
+function mostUsed(concepts, text) {
+  const isNamed = (one) => Number(one.label.toLowerCase() === text.trim().toLowerCase());
+  return concepts.sort((a, b) => isNamed(b) - isNamed(a) || b.documents - a.documents).slice(0, 8);
 }
 
 function picker(name, ...rest) {

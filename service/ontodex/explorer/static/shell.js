@@ -1,8 +1,8 @@
 // The frame around every view, in the service's page and in a report.
 
-import { empty } from "./controls.js";
 import { fill, h } from "./dom.js";
-import { notices } from "./notices.js";
+import { empty } from "./parts/controls.js";
+import { notices } from "./parts/notices.js";
 import { changed, go, here, link, push, remember } from "./route.js";
 import { documentView } from "./views/document.js";
 
@@ -31,7 +31,9 @@ export function start(open) {
     const focused = keyOf(document.activeElement);
     context = opened;
     if (context) fill(bar, context.before, tabs(context), context.after, themeSwitch());
-    document.title = [context?.title, context?.collection?.name, "Ontodex"].filter(Boolean).join(" · ");
+    document.title = [context?.title, context?.collection?.name, "Ontodex"]
+      .filter(Boolean)
+      .join(" · ");
     fill(main, content);
     main.ariaBusy = "false";
     if (focused) refocus(focused, main);
@@ -58,7 +60,8 @@ export function start(open) {
   drawer.onclick = (event) => event.target === drawer && drawer.close();
   addEventListener("click", (event) => {
     const anchor = event.target.closest("a[href^='#']");
-    if (!anchor || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!anchor || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey)
+      return;
     event.preventDefault();
     const doc = anchor.dataset.document;
     if (doc === undefined) return go(anchor.getAttribute("href"));

@@ -1,12 +1,23 @@
 // The clusters as a treemap and a list, at any level of their tree.
 
-import { button, form, hint, section, sidePanel, slider, swatch, workspace } from "../controls.js";
-import { diagram } from "../diagram.js";
 import { count, fill, h, number, percent, sum } from "../dom.js";
-import { Hierarchy, colour } from "../hierarchy.js";
-import { clusterRows, documentLink, memberList, termChips } from "../lists.js";
+import { diagram } from "../drawing/diagram.js";
+import { Hierarchy, colour } from "../drawing/hierarchy.js";
+import { treemap } from "../drawing/treemap.js";
+import {
+  backButton,
+  button,
+  filterChip,
+  form,
+  hint,
+  section,
+  sidePanel,
+  slider,
+  swatch,
+  workspace,
+} from "../parts/controls.js";
+import { clusterRows, documentLink, memberList, termChips } from "../parts/lists.js";
 import { changed, go, link, remember } from "../route.js";
-import { treemap } from "../treemap.js";
 
 const [USUAL_TILES, MOST_TILES] = [80, 300];
 const UNPLACED = -1;
@@ -16,12 +27,15 @@ export async function clustersView(context) {
   const tree = new Hierarchy(await run.tree(), run.clusters);
   const under = tree.nodes[params.under];
   const available = under ? tree.leaves(under).length : run.clusters.length;
-  const [fewest, most] = [under ? 2 : Math.max(2, tree.roots.length), Math.min(available, MOST_TILES)];
+  const [fewest, most] = [
+    under ? 2 : Math.max(2, tree.roots.length),
+    Math.min(available, MOST_TILES),
+  ];
   const level = Math.min(Number(params.level) || USUAL_TILES, most);
   const families = tree.families();
   const tiles = tree
     .level(level, under && [under])
-    .sort((a, b) => b.size - a.size)
+    .sort((a, b) => b.size - a.size || a.id - b.id)
     .slice(0, MOST_TILES)
     .map((node) => {
       const clusters = tree.clustersOf(node);
@@ -33,10 +47,14 @@ export async function clustersView(context) {
   let chosen = params.cluster === undefined ? null : Number(params.cluster);
   function show(id) {
     chosen = id;
-    const back = button("← All clusters", () => pick(null), { class: "quiet back" });
+    const back = backButton("All clusters", () => pick(null));
     if (id === UNPLACED) fill(panel, back, unplacedPanel(run));
     else if (run.clusters[id]) fill(panel, back, clusterPanel(context, run.clusters[id]));
-    else fill(panel, listPanel(run, tiles, open, () => pick(UNPLACED)));
+    else
+      fill(
+        panel,
+        listPanel(run, tiles, open, () => pick(UNPLACED)),
+      );
     for (const tile of picture.querySelectorAll(".tile")) {
       tile.ariaPressed = String(tile.dataset.cluster === String(id));
     }
@@ -60,10 +78,18 @@ export async function clustersView(context) {
   const help = "Fewer tiles join related clusters. Choose a joined tile to look inside it.";
   const shown = sum(tiles, (tile) => tile.size);
   const tools = [
-    slider("Level", { min: fewest, max: most, value: level, help }, (to) => go(changed({ level: to }))),
+    slider("Level", { min: fewest, max: most, value: level, help }, (to) =>
+      go(changed({ level: to })),
+    ),
     mayWrite && !under && level < most && button("Keep this level", () => run.cut(level)),
-    under && h("a.chip.filter", { href: link("clusters") }, `Inside ${tree.name(under)} ×`),
-    h("small.end", `${count(shown, "document")} in ${count(sum(tiles, (tile) => tile.clusters.length), "cluster")}`),
+    under && filterChip(`Inside ${tree.name(under)}`, link("clusters")),
+    h(
+      "small.end",
+      `${count(shown, "document")} in ${count(
+        sum(tiles, (tile) => tile.clusters.length),
+        "cluster",
+      )}`,
+    ),
   ];
   return workspace(tools, picture, panel);
 }
@@ -71,7 +97,9 @@ export async function clustersView(context) {
 function listPanel(run, tiles, open, openUnplaced) {
   const entry = (tile) => {
     const [first] = tile.clusters;
-    const title = button([swatch(colour(tile.family)), tile.label], () => open(tile), { class: "title" });
+    const title = button([swatch(colour(tile.family)), tile.label], () => open(tile), {
+      class: "title",
+    });
     return h(
       "li.entry",
       h("div.row", title, h("small", number(tile.size))),
@@ -84,7 +112,11 @@ function listPanel(run, tiles, open, openUnplaced) {
   const arrived = run.drift?.arrived;
   return [
     run.notes.map((note) => h("p.note", note)),
-    arrived > 0 && h("p.note", `${count(arrived, "document")} came after this run, and joined the nearest cluster.`),
+    arrived > 0 &&
+      h(
+        "p.note",
+        `${count(arrived, "document")} came after this run, and joined the nearest cluster.`,
+      ),
     h("ul.list", tiles.map(entry)),
     run.unplaced > 0 && button(`${count(run.unplaced, "document")} in no cluster`, openUnplaced),
   ];
@@ -115,7 +147,8 @@ function clusterPanel({ run, mayWrite }, cluster) {
         h("b", definition.terms.map((term) => term.label).join(" + ")),
         ` finds ${percent(definition.recall)} of its documents, and ${percent(definition.precision)} of what that finds is here.`,
       ),
-    similar.length > 0 && section("Similar clusters", clusterRows(similar.map((at) => run.clusters[at]))),
+    similar.length > 0 &&
+      section("Similar clusters", clusterRows(similar.map((at) => run.clusters[at]))),
     section("Documents, most typical first", memberList(run, [cluster])),
   ];
 }

@@ -1,12 +1,23 @@
 // The same documents in two clusterings, and where each cluster's documents went.
 
 import { get, job } from "../api.js";
-import { button, choice, empty, figure, form, hint, pagedList, section, sidePanel, workspace } from "../controls.js";
-import { diagram } from "../diagram.js";
 import { count, fill, h, number, ontologyName, percent } from "../dom.js";
-import { flowDiagram } from "../flows.js";
-import { ontologyFields } from "../inputs.js";
-import { documentLink } from "../lists.js";
+import { diagram } from "../drawing/diagram.js";
+import { flowDiagram } from "../drawing/flows.js";
+import {
+  backButton,
+  choice,
+  empty,
+  figure,
+  form,
+  hint,
+  pagedList,
+  section,
+  sidePanel,
+  workspace,
+} from "../parts/controls.js";
+import { ontologyFields } from "../parts/inputs.js";
+import { documentLink } from "../parts/lists.js";
 import { changed, go, remember } from "../route.js";
 import { runName, storedRun } from "../runs.js";
 
@@ -16,10 +27,15 @@ export async function compareView(context) {
   const { run, runs, base, params, mayWrite } = context;
   const others = runs.filter((one) => one.id !== run.id);
   const differs = (one) => ontologyName(one.ontology) !== ontologyName(run.ontology);
-  const wanted = others.find((one) => String(one.id) === params.with) ?? others.find(differs) ?? others[0];
+  const wanted =
+    others.find((one) => String(one.id) === params.with) ?? others.find(differs) ?? others[0];
   const another = mayWrite && (await anotherOntology(context));
   if (!wanted) {
-    return empty("There is only one clustering", hint("See the same documents under another ontology, and compare the two."), another);
+    return empty(
+      "There is only one clustering",
+      hint("See the same documents under another ontology, and compare the two."),
+      another,
+    );
   }
   const route = `${run.route}/compare/${wanted.id}`;
   const [other, { flows, documents, ari }] = await Promise.all([
@@ -36,11 +52,20 @@ export async function compareView(context) {
     const { value, exact } = (await get(route, { limit: 0 })).gamma;
     return value === null ? "none" : (exact ? "" : "≈ ") + value.toFixed(2);
   };
-  measure().then((text) => fill(gamma, text), (error) => fill(gamma, h("small", error.message)));
+  measure().then(
+    (text) => fill(gamma, text),
+    (error) => fill(gamma, h("small", error.message)),
+  );
   const summary = [
     h("h2", `${count(documents, "document")} in both`),
-    h("div.figures", figure(gamma, "gamma"), figure(ari?.toFixed(2) ?? "none", "adjusted Rand index")),
-    hint("Gamma is the share of triples of documents on which the two disagree about which pair is closer. The Rand index is 1 for equal clusters, and near 0 for unrelated ones."),
+    h(
+      "div.figures",
+      figure(gamma, "gamma"),
+      figure(ari?.toFixed(2) ?? "none", "adjusted Rand index"),
+    ),
+    hint(
+      "Gamma is the share of triples of documents on which the two disagree about which pair is closer. The Rand index is 1 for equal clusters, and near 0 for unrelated ones.",
+    ),
     hint("Choose a cluster on either side to follow its documents."),
     another && section("Compare with another ontology", another),
   ];
@@ -56,7 +81,7 @@ export async function compareView(context) {
   function describe() {
     const [side, id] = chosen?.split(":") ?? [];
     const own = flows.filter((flow) => String(flow[side]) === id);
-    const back = button("← Summary", () => choose(chosen), { class: "quiet back" });
+    const back = backButton("Summary", () => choose(chosen));
     fill(panel, own.length ? [back, endPanel(context, sides, side, own)] : summary);
   }
   function draw(width, height) {
@@ -66,15 +91,23 @@ export async function compareView(context) {
   }
   describe();
   const options = others.map((one) => [one.id, runName(one)]);
-  const tools = choice("Compare with", options, wanted.id, (to) => go(changed({ with: to, end: null })));
-  const caption = "A band's width is its number of documents. Minor bands appear when their cluster is chosen.";
+  const tools = choice("Compare with", options, wanted.id, (to) =>
+    go(changed({ with: to, end: null })),
+  );
+  const caption =
+    "A band's width is its number of documents. Minor bands appear when their cluster is chosen.";
   return workspace(tools, diagram("Comparison", draw, { caption }), panel);
 }
 
 async function anotherOntology({ run, base }) {
   const ontology = await ontologyFields("Other ontology", run.ontology ? null : "wordnet");
   async function compare() {
-    const json = { ontology: await ontology.take(), k: run.cluster_count, query: run.query, publish: false };
+    const json = {
+      ontology: await ontology.take(),
+      k: run.cluster_count,
+      query: run.query,
+      publish: false,
+    };
     const made = await job("Clustering", "POST", `${base}/clusterings`, { json });
     go(changed({ with: made.id, end: null }));
   }
@@ -82,7 +115,8 @@ async function anotherOntology({ run, base }) {
 }
 
 function endPanel({ readDocument }, sides, side, flows) {
-  const [own, far, farSide] = side === "source" ? [...sides, "target"] : [...sides.toReversed(), "source"];
+  const [own, far, farSide] =
+    side === "source" ? [...sides, "target"] : [...sides.toReversed(), "source"];
   const total = d3.sum(flows, (flow) => flow.size);
   const row = (flow) => {
     const load = async (offset) => ({

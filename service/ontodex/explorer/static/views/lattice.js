@@ -1,11 +1,22 @@
 // The concept lattice of the clusters: which of them share which terms.
 
-import { completion } from "../completion.js";
-import { button, chips, field, form, hint, section, sidePanel, slider, workspace } from "../controls.js";
-import { diagram } from "../diagram.js";
 import { count, fill, h, number, sum } from "../dom.js";
-import { lineDiagram, termsOf } from "../line-diagram.js";
-import { clusterRows, memberList, termChips } from "../lists.js";
+import { diagram } from "../drawing/diagram.js";
+import { lineDiagram, termsOf } from "../drawing/line-diagram.js";
+import { completion } from "../parts/completion.js";
+import {
+  backButton,
+  chips,
+  field,
+  filterChip,
+  form,
+  hint,
+  section,
+  sidePanel,
+  slider,
+  workspace,
+} from "../parts/controls.js";
+import { clusterRows, memberList, termChips } from "../parts/lists.js";
 import { changed, go, ids, link, remember } from "../route.js";
 
 // How many nodes read well on one screen, with their clusters' labels and without, and how many
@@ -30,7 +41,10 @@ export async function latticeView(context) {
   let [chosen, drawing] = [lattice.nodes[params.node], null];
   const light = () => drawing.light(chosen && relatives(lattice, chosen), chosen?.id);
   const describe = () => {
-    fill(panel, chosen ? nodePanel(run, lattice, chosen, choose) : overview(context, lattice));
+    fill(
+      panel,
+      chosen ? nodePanel(run, lattice, chosen, chosen === focus, back) : overview(context, lattice),
+    );
     panel.scrollTop = 0;
   };
   function choose(node) {
@@ -39,6 +53,7 @@ export async function latticeView(context) {
     light();
     describe();
   }
+  const back = () => (focus ? go(changed(RESET)) : choose(chosen));
   function draw(width) {
     drawing = lineDiagram(lattice, nodes, width, choose);
     light();
@@ -54,7 +69,8 @@ export async function latticeView(context) {
     ),
     run.isLive && thetaSlider(run, params),
     only.length > 0 && filter(count(only.length, "cluster"), { clusters: null }),
-    params.branch && filter(`Branch: ${params.name ?? params.branch}`, { branch: null, name: null }),
+    params.branch &&
+      filter(`Branch: ${params.name ?? params.branch}`, { branch: null, name: null }),
     focus && filter(`Around ${nameOf(lattice, focus)}`, {}),
     h("small.end", `${number(nodes.length)} of ${count(lattice.nodes.length, "node")}`),
   ];
@@ -82,8 +98,7 @@ function nameOf(lattice, node) {
   return terms.join(own ? ", " : " + ") || "all clusters";
 }
 
-const filter = (text, removal) =>
-  h("a.chip.filter", { href: changed({ ...RESET, ...removal }), title: "Remove this filter" }, `${text} ×`);
+const filter = (text, removal) => filterChip(text, changed({ ...RESET, ...removal }));
 
 function thetaSlider(run, params) {
   const heaviest = d3.max(run.clusters, (one) => d3.max(one.concepts, (term) => term.weight)) ?? 0;
@@ -108,12 +123,15 @@ function overview({ run, params, findConcepts }, lattice) {
   const box = { name: "branch", placeholder: "Type a concept" };
   return [
     h("h2", "What clusters share"),
-    hint(entries.length ? "Choose a term to see what lies under it." : "No term sets a group apart."),
+    hint(
+      entries.length ? "Choose a term to see what lies under it." : "No term sets a group apart.",
+    ),
     chips(entries.map(entry)),
     run.isLive &&
       section(
         "Narrow the lattice",
-        run.ontology && field("To a branch of the ontology", completion(box, findConcepts, takeBranch)),
+        run.ontology &&
+          field("To a branch of the ontology", completion(box, findConcepts, takeBranch)),
         clusterChooser(run, ids(params.clusters)),
       ),
   ];
@@ -121,30 +139,46 @@ function overview({ run, params, findConcepts }, lattice) {
 
 function clusterChooser(run, only) {
   const box = ({ id, label }) =>
-    h("label.check", h("input", { type: "checkbox", value: id, checked: only.includes(id) }), label);
+    h(
+      "label.check",
+      h("input", { type: "checkbox", value: id, checked: only.includes(id) }),
+      label,
+    );
   const apply = (controls) => {
     const clusters = [...controls].filter((one) => one.checked).map((one) => one.value);
     go(changed({ ...RESET, clusters: clusters.join() }));
   };
   const boxes = h("div.scrolls", run.clusters.map(box));
-  return h("details", h("summary", "To some clusters"), form(apply, boxes, h("button", "Show their lattice")));
+  return h(
+    "details",
+    h("summary", "To some clusters"),
+    form(apply, boxes, h("button", "Show their lattice")),
+  );
 }
 
-function nodePanel(run, lattice, node, choose) {
+function nodePanel(run, lattice, node, isOpen, back) {
   const clusters = node.extent.map((at) => run.clusters[lattice.objects[at].key]);
   const terms = node.intent.map((at) => lattice.attributes[at]);
   const around = changed({ ...RESET, focus: node.id, node: node.id });
   const own = link("lattice", { clusters: clusters.map((one) => one.id).join() });
   return [
-    button("← All terms", () => choose(node), { class: "quiet back" }),
+    backButton("All terms", back),
     h("h2", nameOf(lattice, node)),
-    hint(`${count(clusters.length, "cluster")}, ${count(sum(clusters, (one) => one.size), "document")}`),
+    hint(
+      `${count(clusters.length, "cluster")}, ${count(
+        sum(clusters, (one) => one.size),
+        "document",
+      )}`,
+    ),
     h(
       "div.actions",
-      h("a.button", { href: around }, "Open this part"),
-      run.isLive && clusters.length > 1 && h("a.button", { href: own }, "Lattice of these clusters"),
+      !isOpen && h("a.button.primary", { href: around }, "Show all that is under it"),
+      run.isLive &&
+        clusters.length > 1 &&
+        h("a.button", { href: own }, "Lattice of these clusters"),
     ),
-    terms.length > 0 && section("Shared terms", termChips(terms.map(({ key, label }) => ({ concept: key, label })))),
+    terms.length > 0 &&
+      section("Shared terms", termChips(terms.map(({ key, label }) => ({ concept: key, label })))),
     clusters.length > 0 && [
       section("Clusters", h("div.scrolls", clusterRows(clusters))),
       section("Documents", memberList(run, clusters)),

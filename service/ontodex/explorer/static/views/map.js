@@ -1,14 +1,22 @@
 // The clusters in a plane: similar ones attract each other, and are linked.
 
-import { button, hint, section, sidePanel, slider, workspace } from "../controls.js";
-import { diagram, item } from "../diagram.js";
 import { count, fill, h, number, s } from "../dom.js";
-import { Hierarchy, colour } from "../hierarchy.js";
-import { overlap, textLines, widest, wrap } from "../lettering.js";
-import { clusterRows, memberList } from "../lists.js";
+import { diagram, item } from "../drawing/diagram.js";
+import { Hierarchy, colour } from "../drawing/hierarchy.js";
+import { overlap, textLines, widest, wrap } from "../drawing/lettering.js";
+import {
+  backButton,
+  button,
+  hint,
+  section,
+  sidePanel,
+  slider,
+  workspace,
+} from "../parts/controls.js";
+import { clusterRows, memberList } from "../parts/lists.js";
 import { changed, go, ids, link, remember } from "../route.js";
 
-const [MOST_PLACES, LEAST_COSINE, LINKS_EACH] = [200, 0.05, 1.1];
+const [MOST_PLACES, LEAST_COSINE, LINKS_EACH, NEAREST] = [200, 0.05, 1, 2];
 const ROOM_EACH = 11_000; // square pixels
 
 export async function mapView({ run, params }) {
@@ -33,15 +41,20 @@ export async function mapView({ run, params }) {
     for (const place of picture.querySelectorAll(".place")) {
       place.ariaPressed = String(chosen.has(Number(place.dataset.cluster)));
     }
-    fill(panel, chosen.size ? selectionPanel(run, chosen, links, select) : advice(run, links, select));
+    describe();
   }
+  const describe = () =>
+    fill(
+      panel,
+      chosen.size ? selectionPanel(run, chosen, links, select) : advice(run, links, select),
+    );
   const toggle = (id) => (chosen.has(id) ? select([], [id]) : select([id]));
   function draw(width, height) {
-    const places = arrange(shown, links, width, height);
+    const places = arrange(shown, pairs, width, height);
     const line = ({ source, target, similarity }) => {
       const [a, b] = [places.get(source), places.get(target)];
       const ends = { x1: a.x, y1: a.y, x2: b.x, y2: b.y };
-      return s("line.line", { ...ends, style: `stroke-width: ${0.5 + 3 * similarity}` });
+      return s("line.line", { ...ends, style: `stroke-width: ${0.5 + 2 * similarity ** 2}` });
     };
     const mark = ({ id, label, size, x, y, radius, lines }) => {
       const state = { "data-cluster": id, "aria-pressed": String(chosen.has(id)) };
@@ -52,13 +65,15 @@ export async function mapView({ run, params }) {
     };
     return [links.map(line), [...places.values()].map(mark)];
   }
-  const caption = "Clusters with similar centroids lie close together. A thicker link is more similar.";
+  const caption =
+    "Clusters with similar centroids lie close together. A thicker link is more similar.";
   const picture = diagram("Map", draw, { zoomable: true, caption });
-  select([]);
+  describe();
 
   const help = "Link the clusters whose centroids have at least this cosine";
   const range = { min: LEAST_COSINE, max: 1, step: 0.01, value: threshold, help };
-  const which = shown.length < map.clusters.length ? `The largest ${number(shown.length)} clusters, ` : "";
+  const which =
+    shown.length < map.clusters.length ? `The largest ${number(shown.length)} clusters, ` : "";
   const tools = [
     slider("Link above", range, (to) => go(changed({ threshold: to }))),
     h("small.end", which + count(links.length, "link")),
@@ -67,10 +82,13 @@ export async function mapView({ run, params }) {
 }
 
 /** Springs, started from the service's scaling of the centroids, and then room for each label. */
-function arrange(clusters, links, roomWidth, roomHeight) {
+function arrange(clusters, pairs, roomWidth, roomHeight) {
   const needed = Math.sqrt((clusters.length * ROOM_EACH) / (roomWidth * roomHeight));
   const [width, height] = [roomWidth, roomHeight].map((side) => side * Math.max(needed, 0.6));
-  const radius = d3.scale.sqrt().domain([0, clusters[0].size || 1]).range([3, clusters.length > 20 ? 16 : 28]);
+  const radius = d3.scale
+    .sqrt()
+    .domain([0, clusters[0].size || 1])
+    .range([3, clusters.length > 20 ? 16 : 28]);
   const nodes = clusters.map((one, at) => ({
     ...one,
     // The offsets part clusters that share a point, which D3 would otherwise do at random.
@@ -80,12 +98,32 @@ function arrange(clusters, links, roomWidth, roomHeight) {
     lines: wrap(one.label, 110, 3, 12),
   }));
   const places = new Map(nodes.map((node) => [node.id, node]));
-  const springs = links.map((one) => ({ ...one, source: places.get(one.source), target: places.get(one.target) }));
-  const force = d3.layout.force().size([0, 0]).nodes(nodes).links(springs).charge(-420).gravity(0.22);
-  force.linkDistance((one) => 40 + 50 * (1 - one.similarity)).linkStrength(0.7).start();
+  // The springs ignore the threshold, so that moving it moves no cluster.
+  const held = new Map();
+  const isNearest = (id) => held.set(id, (held.get(id) ?? 0) + 1).get(id) <= NEAREST;
+  const springs = pairs
+    .filter(({ source, target }) => [source, target].map(isNearest).includes(true))
+    .map((one) => ({ ...one, source: places.get(one.source), target: places.get(one.target) }));
+  const force = d3.layout
+    .force()
+    .size([0, 0])
+    .nodes(nodes)
+    .links(springs)
+    .charge(-520)
+    .gravity(0.2);
+  force
+    .linkDistance((one) => 50 + 90 * (1 - one.similarity / pairs[0].similarity))
+    .linkStrength((one) => one.similarity / pairs[0].similarity)
+    .start();
   while (!force.tick());
-  for (const [axis, side] of [["x", width - 100], ["y", height - 60]]) {
-    const stretch = d3.scale.linear().domain(d3.extent(nodes, (node) => node[axis])).range([0, side]);
+  for (const [axis, side] of [
+    ["x", width - 100],
+    ["y", height - 60],
+  ]) {
+    const stretch = d3.scale
+      .linear()
+      .domain(d3.extent(nodes, (node) => node[axis]))
+      .range([0, side]);
     for (const node of nodes) node[axis] = stretch(node[axis]);
   }
   separate(nodes);
@@ -94,8 +132,12 @@ function arrange(clusters, links, roomWidth, roomHeight) {
 
 function separate(nodes) {
   for (const node of nodes) node.width = Math.max(widest(node.lines, 12), 2 * node.radius) + 10;
-  const boxOf = ({ x, y, width, radius, lines }) =>
-    ({ x: x - width / 2, y: y - radius, width, height: 2 * radius + lines.length * 14 + 10 });
+  const boxOf = ({ x, y, width, radius, lines }) => ({
+    x: x - width / 2,
+    y: y - radius,
+    width,
+    height: 2 * radius + lines.length * 14 + 16,
+  });
   for (let [round, moved] = [0, true]; moved && round < 300; round++) {
     moved = false;
     nodes.forEach((first, at) => {
@@ -124,7 +166,9 @@ function advice(run, links, select) {
   };
   return [
     h("h2", "Which clusters are alike"),
-    hint(`Choose clusters on the map to read them${run.isLive ? ", and to open the lattice of what they share" : ""}.`),
+    hint(
+      `Choose clusters on the map to read them${run.isLive ? ", and to open the lattice of what they share" : ""}.`,
+    ),
     links.length > 0 && section("Closest pairs", h("ul.list", links.slice(0, 15).map(pair))),
   ];
 }
@@ -136,7 +180,7 @@ function selectionPanel(run, chosen, links, select) {
     .flatMap(({ source, target }) => [source, target]);
   const lattice = link("lattice", { clusters: [...chosen].join() });
   return [
-    button("← Clear the selection", () => select([], [...chosen]), { class: "quiet back" }),
+    backButton("Clear the selection", () => select([], [...chosen])),
     h("h2", `${count(chosen.size, "cluster")} chosen`),
     h(
       "div.actions",

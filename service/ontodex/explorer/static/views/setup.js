@@ -1,9 +1,16 @@
 // Changing a collection: more documents, another ontology, another run.
 
 import { job, request, send } from "../api.js";
-import { button, form, hint, table } from "../controls.js";
 import { count, download, h, number, ontologyName } from "../dom.js";
-import { documentFields, folded, ontologyFields, readSchemas, runFields, settingFields } from "../inputs.js";
+import { button, form, hint, table } from "../parts/controls.js";
+import {
+  documentFields,
+  folded,
+  ontologyFields,
+  readSchemas,
+  runFields,
+  settingFields,
+} from "../parts/inputs.js";
 import { address, go } from "../route.js";
 import { runName } from "../runs.js";
 
@@ -22,14 +29,17 @@ export async function setupView(context) {
       download(`${collection.name}.${suffix}`, await response.blob());
     });
   async function remove() {
-    if (!confirm(`Delete ${collection.name}, with its documents, corrections and clusterings?`)) return;
+    if (!confirm(`Delete ${collection.name}, with its documents, corrections and clusterings?`))
+      return;
     await send("DELETE", base);
     go("#/");
   }
   return h(
     "div.sheet",
     h("h1", collection.name),
-    hint(`${count(collection.document_count, "document")}, under ${ontologyName(collection.ontology)}`),
+    hint(
+      `${count(collection.document_count, "document")}, under ${ontologyName(collection.ontology)}`,
+    ),
     mayWrite && (await changes(context)),
     runs.length > 0 && card("Kept clusterings", runTable(context)),
     card("Download", h("div.actions", EXPORTS.map(save))),
@@ -62,8 +72,15 @@ async function changes({ collection, base }) {
     card("Cluster the documents", form(cluster, run.fields, h("button.primary", "Cluster"))),
     card(
       "Swap the ontology",
-      hint("The documents are read again, and the current clustering is rerun. The old one is kept."),
-      form(swap, ontology.fields, folded("Language and branches", reading.fields), h("button", "Swap")),
+      hint(
+        "The documents are read again, and the current clustering is rerun. The old one is kept.",
+      ),
+      form(
+        swap,
+        ontology.fields,
+        folded("Language and branches", reading.fields),
+        h("button", "Swap"),
+      ),
     ),
     card("Add documents", form(add, documents.fields, h("button", "Add"))),
   ];

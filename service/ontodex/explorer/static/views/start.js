@@ -1,9 +1,16 @@
 // The first page: the collections that there are, and the form that makes one.
 
 import { job, path } from "../api.js";
-import { field, form, hint } from "../controls.js";
 import { count, h, ontologyName } from "../dom.js";
-import { documentFields, folded, ontologyFields, readSchemas, runFields, settingFields } from "../inputs.js";
+import { field, form, hint } from "../parts/controls.js";
+import {
+  documentFields,
+  folded,
+  ontologyFields,
+  readSchemas,
+  runFields,
+  settingFields,
+} from "../parts/inputs.js";
 import { address, go } from "../route.js";
 
 export async function startView({ collections, mayWrite }) {
@@ -17,7 +24,9 @@ export async function startView({ collections, mayWrite }) {
   return h(
     "div.sheet",
     h("h1", "See your documents through an ontology"),
-    hint("Ontodex finds the concepts in each document, clusters the documents, and shows what the clusters share."),
+    hint(
+      "Ontodex finds the concepts in each document, clusters the documents, and shows what the clusters share.",
+    ),
     h("div.cards", collections.map(card)),
     mayWrite
       ? h("section.card", h("h2", "New collection"), await newCollection(collections))
@@ -27,12 +36,18 @@ export async function startView({ collections, mayWrite }) {
 
 async function newCollection(collections) {
   const schemas = await readSchemas();
-  const [documents, run, reading] = [documentFields(schemas), runFields(schemas), settingFields(schemas.reading)];
+  const [documents, run, reading] = [
+    documentFields(schemas),
+    runFields(schemas),
+    settingFields(schemas.reading),
+  ];
   const ontology = await ontologyFields("Ontology", "wordnet", () => reading.read().language);
   async function create(controls) {
     const name = controls.collection.value.trim();
     if (collections.some((one) => one.name === name)) {
-      throw new Error(`There is a collection named ${name}. Choose another name, or add to it under Set up.`);
+      throw new Error(
+        `There is a collection named ${name}. Choose another name, or add to it under Set up.`,
+      );
     }
     documents.check();
     const base = path`collections/${name}`;
@@ -44,7 +59,10 @@ async function newCollection(collections) {
   }
   return form(
     create,
-    field("Collection name", h("input", { name: "collection", required: true, maxlength: 100, placeholder: "news" })),
+    field(
+      "Collection name",
+      h("input", { name: "collection", required: true, maxlength: 100, placeholder: "news" }),
+    ),
     documents.fields,
     ontology.fields,
     hint("WordNet suits any English text. A narrower ontology sorts the documents its own way."),

@@ -1,6 +1,6 @@
 // Progress and errors, which float above every view.
 
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 
 export const notices = h("div.notices");
 

@@ -1,7 +1,7 @@
 // Lays out a line diagram by Sugiyama's method: layers, then an order with few crossings, then
 // positions. A box is `{id, above, width, over, under}`, with its reach over and under its centre.
 
-import { sum } from "./dom.js";
+import { sum } from "../dom.js";
 
 const [GAP, LANE, LAYER_GAP, PART_GAP] = [14, 4, 34, 26];
 const [SWEEPS, STARTS, LARGE] = [12, 12, 120];
@@ -78,7 +78,11 @@ function inLayers(boxes) {
     cells.set(box.id, own);
     for (const upper of uppers) {
       const passed = d3.range(upper.depth + 1, own.depth);
-      const chain = [upper, ...passed.map((at) => add({ width: LANE, over: 0, under: 0 }, at)), own];
+      const chain = [
+        upper,
+        ...passed.map((at) => add({ width: LANE, over: 0, under: 0 }, at)),
+        own,
+      ];
       for (const [high, low] of d3.pairs(chain)) {
         high.downs.push(low);
         low.ups.push(high);
@@ -134,21 +138,26 @@ function swapNeighbours(layer) {
 /** Puts each cell as near to its neighbours' mean as the order allows, by pooling violators. */
 function align(layer) {
   const pools = [];
+  const mean = (pool) => pool.total / pool.weight;
   let offset = 0;
   for (const cell of layer) {
-    const room = cell.box.width + (cell.box.id === undefined ? LANE : GAP);
+    const isLane = cell.box.id === undefined;
+    const room = cell.box.width + (isLane ? LANE : GAP);
     cell.offset = offset + room / 2;
     offset += room;
     const wanted = d3.mean([...cell.ups, ...cell.downs], (other) => other.x) ?? 0;
-    let pool = { cells: [cell], total: wanted - cell.offset };
-    const mean = (one) => one.total / one.cells.length;
+    // A passing line holds its place more firmly, which keeps it straight.
+    const weight = isLane ? 3 : 1;
+    let pool = { cells: [cell], weight, total: weight * (wanted - cell.offset) };
     while (pools.length && mean(pools.at(-1)) > mean(pool)) {
       const before = pools.pop();
-      pool = { cells: [...before.cells, ...pool.cells], total: before.total + pool.total };
+      pool = {
+        cells: [...before.cells, ...pool.cells],
+        weight: before.weight + pool.weight,
+        total: before.total + pool.total,
+      };
     }
     pools.push(pool);
   }
-  for (const { cells, total } of pools) {
-    for (const cell of cells) cell.x = total / cells.length + cell.offset;
-  }
+  for (const pool of pools) for (const cell of pool.cells) cell.x = mean(pool) + cell.offset;
 }

@@ -36,21 +36,26 @@ export class Hierarchy {
     return this.clusters.filter((one) => own.has(one.id)).sort((a, b) => b.size - a.size);
   }
 
-  /** The heaviest term that describes at least a third of a branch's clusters, if one does. */
-  sharedTerm(node) {
+  /** The commonest term that both halves of a branch use, and a third of its clusters. */
+  sharedTerm(node, except) {
     const clusters = this.clustersOf(node);
-    if (clusters.length < 2) return clusters[0]?.label;
-    const uses = Map.groupBy(clusters.flatMap((one) => one.concepts), (term) => term.label);
-    const shared = [...uses].filter(([, own]) => own.length >= Math.max(2, clusters.length / 3));
+    if (clusters.length < 2) return clusters.find((one) => !except.includes(one.label))?.label;
+    const termsOf = (some) => some.flatMap((one) => one.concepts);
+    const halves = node.children.map((id) => termsOf(this.clustersOf(this.nodes[id])));
+    const isShared = ([label, own]) =>
+      !except.includes(label) &&
+      own.length >= clusters.length / 3 &&
+      halves.every((half) => half.some((term) => term.label === label));
     const weight = ([, own]) => own.length + d3.sum(own, (term) => term.weight);
-    return shared.sort((a, b) => weight(b) - weight(a))[0]?.[0];
+    const uses = Map.groupBy(termsOf(clusters), (term) => term.label);
+    return [...uses].filter(isShared).sort((a, b) => weight(b) - weight(a))[0]?.[0];
   }
 
   /** A branch goes by the first words of its largest clusters. */
   name(node) {
     if (node.cluster !== null || !node.children.length) return node.label;
     const firsts = new Set(this.clustersOf(node).map((one) => one.label.split(",")[0]));
-    return [...firsts].slice(0, 3).join(" · ") + (firsts.size > 3 ? " · …" : "");
+    return [...firsts].slice(0, 3).join(" · ") + (firsts.size > 3 ? "\u00a0…" : "");
   }
 
   /** Each cluster's family, by id: its branch at a level with as many branches as colours. */

@@ -1,7 +1,7 @@
 // Draws two clusterings side by side, with a band for the documents that two clusters share.
 
+import { count, number, s, sum } from "../dom.js";
 import { item } from "./diagram.js";
-import { count, number, s, sum } from "./dom.js";
 import { colour } from "./hierarchy.js";
 import { shorten } from "./lettering.js";
 
@@ -13,7 +13,11 @@ const FEW_BANDS = 60;
 export function flowDiagram(flows, sides, width, height, choose) {
   const [left, right] = ["source", "target"].map((side) => endsOf(flows, side));
   const bands = flows
-    .map((flow) => ({ size: flow.size, source: left.get(flow.source), target: right.get(flow.target) }))
+    .map((flow) => ({
+      size: flow.size,
+      source: left.get(flow.source),
+      target: right.get(flow.target),
+    }))
     .filter(({ source, target }) => source && target);
   for (const band of bands) for (const end of [band.source, band.target]) end.bands.push(band);
   const columns = [[...left.values()], [...right.values()]];
@@ -28,8 +32,7 @@ export function flowDiagram(flows, sides, width, height, choose) {
   const xs = [labelWidth + 8, width - labelWidth - 8 - BAR];
   const curve = d3.svg.diagonal().projection(({ x, y }) => [y, x]);
   const paths = bands.map((band) => {
-    const edge = (down) =>
-      band.ys.map((y, at) => ({ x: y + down, y: xs[at] + (at ? 0 : BAR) }));
+    const edge = (down) => band.ys.map((y, at) => ({ x: y + down, y: xs[at] + (at ? 0 : BAR) }));
     const [[a, b], [d, c]] = [edge(0), edge(band.thickness)];
     const outline = `${curve({ source: a, target: b })}L${curve({ source: c, target: d }).slice(1)}Z`;
     const own = [band.source, band.target][leading].colour ?? colour(-1);
@@ -38,23 +41,42 @@ export function flowDiagram(flows, sides, width, height, choose) {
   const groups = columns.flatMap((ends, at) =>
     ends.map((end) => {
       const label = sides[at].label(end.id);
-      const place = { x: at ? BAR + 6 : -6, y: end.height / 2 + 4, style: !at && "text-anchor: end" };
-      const text = s("text", place, shorten(label, labelWidth - 44), s("tspan.count", ` ${number(end.size)}`));
-      const look = { transform: `translate(${xs[at]} ${end.y})`, style: `--own: ${end.colour ?? colour(-1)}` };
+      const place = {
+        x: at ? BAR + 6 : -6,
+        y: end.height / 2 + 4,
+        style: !at && "text-anchor: end",
+      };
+      const text = s(
+        "text",
+        place,
+        shorten(label, labelWidth - 44),
+        s("tspan.count", ` ${number(end.size)}`),
+      );
+      const look = {
+        transform: `translate(${xs[at]} ${end.y})`,
+        style: `--own: ${end.colour ?? colour(-1)}`,
+      };
       const parts = [s("rect", { width: BAR, height: Math.max(end.height, 1), rx: 2 }), text];
       const name = `${label}: ${count(end.size, "document")}`;
       return item(name, () => choose(end.key), { class: "end", ...look }, parts);
     }),
   );
   const headings = sides.map(({ title }, at) =>
-    s("text.name", { x: at * width, y: 10, style: at && "text-anchor: end" }, shorten(title, width / 2 - 10, 12, 600)),
+    s(
+      "text.name",
+      { x: xs[at] + BAR / 2, y: 10, style: "text-anchor: middle" },
+      shorten(title, width * 0.4, 12, 600),
+    ),
   );
   function light(key) {
     const isMajor = ({ size, source, target }) =>
       bands.length <= FEW_BANDS || size >= MAJOR * Math.min(source.size, target.size);
     bands.forEach((band, at) => {
       const isLit = band.source.key === key || band.target.key === key;
-      paths[at].setAttribute("class", `band ${isLit ? "lit" : !isMajor(band) ? "minor" : key ? "dim" : ""}`);
+      paths[at].setAttribute(
+        "class",
+        `band ${isLit ? "lit" : !isMajor(band) ? "minor" : key ? "dim" : ""}`,
+      );
     });
     columns.flat().forEach((end, at) => (groups[at].ariaPressed = String(end.key === key)));
   }
@@ -62,10 +84,18 @@ export function flowDiagram(flows, sides, width, height, choose) {
 }
 
 function endsOf(flows, side) {
-  const ends = [...Map.groupBy(flows, (flow) => flow[side])].map(([id, own]) => (
-    { id, key: `${side}:${id}`, size: sum(own, (flow) => flow.size), bands: [] }
-  ));
-  return new Map(ends.sort((a, b) => b.size - a.size).slice(0, MOST_ENDS).map((end) => [end.id, end]));
+  const ends = [...Map.groupBy(flows, (flow) => flow[side])].map(([id, own]) => ({
+    id,
+    key: `${side}:${id}`,
+    size: sum(own, (flow) => flow.size),
+    bands: [],
+  }));
+  return new Map(
+    ends
+      .sort((a, b) => b.size - a.size)
+      .slice(0, MOST_ENDS)
+      .map((end) => [end.id, end]),
+  );
 }
 
 /** Each cluster moves to the mean place of those that it shares documents with, the large first. */
@@ -76,7 +106,8 @@ function untangle(columns) {
     const [ends, far] = [columns[sweep % 2], sweep % 2 ? "source" : "target"];
     const pull = (band) => band.size ** 2;
     for (const end of ends) {
-      end.wanted = sum(end.bands, (band) => pull(band) * band[far].at) / (sum(end.bands, pull) || 1);
+      end.wanted =
+        sum(end.bands, (band) => pull(band) * band[far].at) / (sum(end.bands, pull) || 1);
     }
     number(ends.sort((a, b) => (a.id < 0) - (b.id < 0) || a.wanted - b.wanted));
   }

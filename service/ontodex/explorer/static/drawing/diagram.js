@@ -1,7 +1,7 @@
 // The frame of a diagram: its size, pan and zoom, the keyboard, and saving it as SVG.
 
-import { button } from "./controls.js";
-import { download, fill, h, s } from "./dom.js";
+import { download, fill, h, s } from "../dom.js";
+import { button } from "../parts/controls.js";
 
 const MARGIN = 20;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -125,6 +125,8 @@ function asFile(content) {
   const size = { width, height, viewBox: `0 0 ${width} ${height}` };
   const file = s("svg", size, s("rect", { width, height, fill: paper }), copy);
   // XML has no way to write these characters.
-  const text = new XMLSerializer().serializeToString(file).replace(/[\0-\b\v\f\x0e-\x1f\ufffe\uffff]/g, " ");
+  const text = new XMLSerializer()
+    .serializeToString(file)
+    .replace(/[\0-\b\v\f\x0e-\x1f\ufffe\uffff]/g, " ");
   return new Blob([text], { type: "image/svg+xml" });
 }

@@ -1,6 +1,6 @@
 // The controls and small parts that several views use.
 
-import { fill, h, number } from "./dom.js";
+import { fill, h, number } from "../dom.js";
 import { attempt } from "./notices.js";
 
 export const button = (text, work, attributes = {}) =>
@@ -47,6 +47,12 @@ export const section = (title, ...children) => h("section", h("h3", title), chil
 export const chips = (items) => h("div.chips", items);
 export const figure = (value, meaning) => h("div.figure", h("b", value), h("small", meaning));
 
+/** A link that shows the view without one of its filters. */
+export const filterChip = (text, href) =>
+  h("a.chip.filter", { href, title: "Remove this filter" }, `${text} ×`);
+
+export const backButton = (text, work) => button(`← ${text}`, work, { class: "quiet back" });
+
 export const swatch = (colour) => h("i.swatch", { style: `background: ${colour}` });
 
 /** A row with a label, a count, and a bar for the count's share of `most`. */
@@ -54,8 +60,22 @@ export const tally = (label, value, most) =>
   h("div.tally", { style: `--share: ${value / (most || 1)}` }, label, h("small", number(value)));
 
 export function table(headings, rows) {
-  const head = h("thead", h("tr", headings.map((one) => h("th", one))));
-  const body = h("tbody", rows.map((row) => h("tr", row.map((cell) => h("td", [cell])))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      headings.map((one) => h("th", one)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    rows.map((row) =>
+      h(
+        "tr",
+        row.map((cell) => h("td", [cell])),
+      ),
+    ),
+  );
   return h("div.table", h("table", head, body));
 }
 

@@ -1,13 +1,14 @@
 // Draws lattice nodes as a line diagram with reduced labels: terms above, clusters below.
 
+import { count, s } from "../dom.js";
 import { item } from "./diagram.js";
-import { count, s } from "./dom.js";
 import { layOut } from "./layers.js";
 import { textLines, widest, wrap } from "./lettering.js";
 
 const [LABEL_WIDTH, LEADING, MOST_LINES, RADIUS, STUB] = [104, 14, 3, 10, 12];
 // With more lines than this, those of the top or the bottom hide all else, and become stubs.
 const FAN = 10;
+const SPARSE = 16; // So few nodes can have more room.
 
 export const termsOf = (lattice, indices) => indices.map((at) => lattice.attributes[at].label);
 
@@ -15,6 +16,7 @@ export const termsOf = (lattice, indices) => indices.map((at) => lattice.attribu
 export function lineDiagram(lattice, nodes, width, choose) {
   const present = new Set(nodes.map((node) => node.id));
   const boxes = nodes.map((node) => boxOf(lattice, node, present));
+  if (boxes.length <= SPARSE) for (const box of boxes) box.width += 36;
   const [top, last] = [boxes[0], boxes.at(-1)];
   const underTop = boxes.filter((box) => box.above.includes(top.id));
   const overBottom = last.node.support ? [] : boxes.filter((box) => last.above.includes(box.id));
@@ -86,7 +88,13 @@ function nodeGroup({ node, name, upper, lower, stubs, x, y, width, over, under }
     `${name}: ${count(node.support, "cluster")}`,
     () => choose(node),
     { transform: `translate(${x} ${y})`, class: upper.length ? "node named" : "node" },
-    s("rect.target", { x: -width / 2 - 4, y: -over, width: width + 8, height: over + under, rx: 6 }),
+    s("rect.target", {
+      x: -width / 2 - 6,
+      y: -over,
+      width: width + 12,
+      height: over + under,
+      rx: 6,
+    }),
     stubs.map((d) => s("path.line.stub", { d })),
     s("circle", { r: RADIUS }),
     s("text.support", { y: 3.5 }, node.support),

@@ -1,6 +1,6 @@
 // A text area that colours SPARQL. The text area is transparent, over a coloured copy of its text.
 
-import { fill, h } from "./dom.js";
+import { fill, h } from "../dom.js";
 
 const TOKEN = new RegExp(
   [
@@ -11,7 +11,9 @@ const TOKEN = new RegExp(
     /(?<name>(?:[A-Za-z][\w-]*)?:[\w%-]*)/,
     /(?<keyword>(?<![@\w])[A-Za-z_]\w*)/,
     /(?<plain>[^])/,
-  ].map((pattern) => pattern.source).join("|"),
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
   "g",
 );
 

@@ -3,14 +3,18 @@
 // A twig is `{node, children, label, name, colour, isFolded}`: leaves have a label, and branches
 // may have a name. The root of a forest has no node, and is not drawn.
 
+import { count, number, s } from "../dom.js";
 import { item } from "./diagram.js";
-import { count, number, s } from "./dom.js";
 import { overlap, shorten, widthOf } from "./lettering.js";
 
-const [ROW, LABEL_WIDTH, NAME_WIDTH] = [21, 250, 130];
+const [ROW, LABEL_WIDTH, NAME_WIDTH] = [21, 250, 170];
 
 export function rectangular(root, width, height, choose) {
-  const twigs = d3.layout.cluster().separation(() => 1).sort(null).nodes(root);
+  const twigs = d3.layout
+    .cluster()
+    .separation(() => 1)
+    .sort(null)
+    .nodes(root);
   const leaves = twigs.filter((twig) => !twig.children);
   const row = Math.max(ROW, Math.min(height / leaves.length, 56));
   const across = d3.scale.linear().range([Math.max(width - LABEL_WIDTH - 70, 80), 0]);
@@ -21,17 +25,23 @@ export function rectangular(root, width, height, choose) {
   }
   const elbow = ({ parent, x, y }) => `M${parent.x} ${parent.y}V${y}H${x}`;
   // A name sits on the line that leads to its branch or, if that is too short, inside the fork.
-  const spots = ({ x, y, parent }, own) =>
-    [parent?.node && x - parent.x > own + 10 ? { x: x - own - 6, y: y - 18 } : { x: x + 7, y: y - 8 }];
+  const spots = ({ x, y, parent }, own) => [
+    parent?.node && x - parent.x > own + 10
+      ? { x: x - own - 6, y: y - 18 }
+      : { x: x + 7, y: y - 8 },
+  ];
   return drawTree(twigs, elbow, spots, choose);
 }
 
 /** Leaves lie on an oval, each on a row of its own, and the branches hang between them. */
 export function unrooted(root, width, height, choose) {
-  const twigs = d3.layout.hierarchy().sort(null).value(() => 1)(root);
+  const twigs = d3.layout
+    .hierarchy()
+    .sort(null)
+    .value(() => 1)(root);
   const leaves = twigs.filter((twig) => !twig.children);
   const half = Math.ceil(leaves.length / 2);
-  const row = Math.max(ROW - 2, Math.min(height / half, 110));
+  const row = Math.max(ROW - 2, Math.min(height / half, 150));
   const labels = d3.max(leaves, (leaf) => Math.min(widthOf(leaf.label), LABEL_WIDTH)) + 50;
   const reach = Math.max(Math.min(width / 2 - labels, half * row * 0.7), 150);
   leaves.forEach((leaf, at) => {
@@ -59,9 +69,11 @@ function hang(twigs) {
     if (!twig.children) continue;
     const total = spring + d3.sum(twig.children, (one) => one.spring * (1 - one.share)) || 1;
     twig.share = spring / total;
-    for (const axis of "xy") twig[axis] = d3.sum(twig.children, (one) => one.spring * one[axis]) / total;
+    for (const axis of "xy")
+      twig[axis] = d3.sum(twig.children, (one) => one.spring * one[axis]) / total;
   }
-  for (const twig of twigs.slice(1)) for (const axis of "xy") twig[axis] += twig.share * twig.parent[axis];
+  for (const twig of twigs.slice(1))
+    for (const axis of "xy") twig[axis] += twig.share * twig.parent[axis];
 }
 
 function drawTree(twigs, path, spots, choose) {
@@ -77,16 +89,22 @@ function drawTree(twigs, path, spots, choose) {
     twig.box = boxes.find((box) => !taken.some((other) => overlap(box, other)));
     if (twig.box) taken.push(twig.box);
   }
-  const at = ({ x, y, colour, node }) =>
-    ({ transform: `translate(${x} ${y})`, style: `--own: ${colour}`, "data-node": node.id });
+  const at = ({ x, y, colour, node }) => ({
+    transform: `translate(${x} ${y})`,
+    style: `--own: ${colour}`,
+    "data-node": node.id,
+  });
   const described = (twig) => `${twig.label}: ${count(twig.node.size, "document")}`;
   return [
     lines.map((twig) => s("path.limb", { d: path(twig), style: `--own: ${twig.colour}` })),
-    leaves.map((leaf) => item(described(leaf), () => choose(leaf), { class: "leaf", ...at(leaf) }, leafParts(leaf))),
+    leaves.map((leaf) =>
+      item(described(leaf), () => choose(leaf), { class: "leaf", ...at(leaf) }, leafParts(leaf)),
+    ),
     branches.map((twig) =>
       item(described(twig), () => choose(twig), { class: "fork", ...at(twig) }, [
         s("circle", { r: 3.5 }),
-        twig.box && s("text.halo", { x: twig.box.x - twig.x, y: twig.box.y - twig.y + 12 }, twig.text),
+        twig.box &&
+          s("text.halo", { x: twig.box.x - twig.x, y: twig.box.y - twig.y + 12 }, twig.text),
       ]),
     ),
   ];

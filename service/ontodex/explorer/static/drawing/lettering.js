@@ -1,23 +1,27 @@
 // Measures and fits the labels of diagrams, which SVG does not wrap by itself.
 
-import { s } from "./dom.js";
+import { s } from "../dom.js";
 
 const pen = new OffscreenCanvas(1, 1).getContext("2d");
 const LONGEST = 200;
-let family;
+let family, font;
 
 export function widthOf(text, size = 12, weight = 400) {
   family ??= getComputedStyle(document.body).fontFamily;
-  const font = `${weight} ${size}px ${family}`;
-  if (pen.font !== font) pen.font = font;
+  const wanted = `${weight} ${size}px ${family}`;
+  if (font !== wanted) pen.font = font = wanted;
   return pen.measureText(text).width;
 }
 
 export function shorten(text, width, size, weight) {
   if (widthOf(text, size, weight) <= width) return text;
   const points = Array.from(text).slice(0, LONGEST);
-  while (points.length && widthOf(`${points.join("")}…`, size, weight) > width) points.pop();
-  return `${points.join("").replace(/[ ,;]+$/, "")}…`;
+  const widthAt = (length) => widthOf(`${points.slice(0, length).join("")}…`, size, weight);
+  const tooLong = d3.bisector(widthAt).right(d3.range(points.length), width);
+  return `${points
+    .slice(0, Math.max(tooLong - 1, 0))
+    .join("")
+    .replace(/[ ,;]+$/, "")}…`;
 }
 
 /** At most `most` lines that fit in `width`. An ellipsis marks what is left out. */

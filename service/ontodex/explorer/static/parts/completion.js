@@ -1,6 +1,6 @@
 // A text box that offers an ontology's concepts as one types.
 
-import { fill, h } from "./dom.js";
+import { fill, h } from "../dom.js";
 import { attempt } from "./notices.js";
 
 let made = 0;
@@ -26,7 +26,10 @@ export function completion(attributes, find, choose) {
     const state = { id: `${id}-${at}`, role: "option", "aria-selected": String(at === active) };
     // A click would come after the box has lost the focus and closed the list.
     const onmousedown = (event) => take(event, concept);
-    const kind = concept.broader.map((one) => one.label).slice(0, 2).join(", ");
+    const kind = concept.broader
+      .map((one) => one.label)
+      .slice(0, 2)
+      .join(", ");
     const notes = [kind && `in ${kind}`, concept.documents].filter((one) => one || one === 0);
     return h("li", { ...state, onmousedown }, concept.label, h("small", notes.join(" · ")));
   }
