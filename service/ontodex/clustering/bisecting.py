@@ -12,7 +12,7 @@ from ontodex.compute import Bytes, Doubles, Floats, Ints, kernel
 from ontodex.vectors.reduction import csr_parts
 
 _MOST_PASSES = 50
-_SETTLED = 0.02  # passes end when no more than this share of the rows moves
+_SETTLED = 0.003  # passes end when no more than this share of the rows moves
 _NEITHER = 2
 
 

@@ -96,6 +96,13 @@ class Evidence:
         concept, count = commonest(matched)
         return concept if min(len(matched), 2 * count) >= 0.4 * len(concepts) else -1
 
+    def naming(self, cluster: int, concept: int) -> int:
+        """How many of the cluster's sampled members name the concept itself."""
+        own = self.sample.tokens(cluster)
+        return self.sample.count_texts(
+            np.flatnonzero(self.sample.concept[own] == concept) + own.start
+        )
+
     def _by_cluster(self, counts: csr_array, ranked: Ranked) -> list[Candidates]:
         held, found = holders(counts, self.sample, ranked.terms), (ranked.terms >= 0).sum(axis=1)
         return [

@@ -10,13 +10,15 @@ import numpy as np
 from ontodex.compute import Bools
 from ontodex.lattice.evidence import Candidates, Evidence
 from ontodex.lattice.mixture import is_mixed
+from ontodex.lattice.usage import NOUN
 from ontodex.lattice.wording import general_name, phrases_around
 
 OUTSIDE = "outside the ontology"
 NO_TERMS = "no terms"
 
 _MOST_TERMS = 3
-_RIVAL = 0.85  # of the best score: such a term has as good a claim
+_RIVAL = 0.55  # of the best score: beside such a term, the best does not say it all
+_LEADING = 6  # words whose senses are looked at
 _WEAKEST = 0.3  # of the best score
 _GAIN = 0.3  # a further term must add this share to the members that the label covers
 _SPECIFIC_ENOUGH = 0.85  # a descendant with this share of a concept's members replaces it
@@ -66,7 +68,7 @@ def choose_labels(evidence: Evidence, touched: Bools, allowed: Allowed) -> list[
 
 
 def _by_words(evidence: Evidence, cluster: int, allowed: Allowed) -> _Draft:
-    found = evidence.salient_words[cluster]
+    found = _without_synonyms(evidence, cluster)
     stems, used = found.terms.tolist(), set[int]()
 
     def wording(at: int, beside: list[int]) -> str:
@@ -89,8 +91,34 @@ def _by_words(evidence: Evidence, cluster: int, allowed: Allowed) -> _Draft:
         if allowed(name, general):
             terms, concepts, mixed = [name], [general], False
             used.clear()
-    spares = filter(None, (wording(at, []) for at in range(len(stems))))
+    fit_first = sorted(range(len(stems)), key=lambda at: evidence.usage.fitness(stems[at]) < NOUN)
+    spares = filter(None, (wording(at, []) for at in fit_first))
     return _Draft(terms, spares, found.scores.max(initial=0), concepts, mixed)
+
+
+def _without_synonyms(evidence: Evidence, cluster: int) -> Candidates:
+    """The salient words, where "gasoline" also stands for "petrol", and "Israel" for "Israeli"."""
+    found = evidence.salient_words[cluster]
+    stems, scores, held = found.terms, found.scores.copy(), found.held.copy()
+    first_with: dict[int, int] = {}
+    usage, kept = evidence.usage, np.ones(len(stems), np.bool_)
+    words = [usage.words[usage.word_for(stem)] for stem in stems[:_LEADING].tolist()]
+    for at, stem in enumerate(stems[:_LEADING].tolist()):
+        sense = evidence.sense(cluster, stem)
+        # A word stands for a phrase's concept too, but is no synonym of the phrase's other words.
+        is_word = sense >= 0 and " " not in evidence.concepts.names[sense]
+        twins = (i for i in range(at) if kept[i] and _is_derived(words[i], words[at]))
+        first = next(twins, first_with.setdefault(sense, at) if is_word else at)
+        if first != at:
+            held[:, first] |= held[:, at]
+            scores[first], kept[at] = np.hypot(scores[first], scores[at]), False
+    order = np.flatnonzero(kept)[np.argsort(-scores[kept], kind="stable")]
+    return Candidates(stems[order], scores[order], held[:, order])
+
+
+def _is_derived(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    return len(shorter) > 4 and len(longer) - len(shorter) < 3 and longer.startswith(shorter)
 
 
 def _generalise(evidence: Evidence, cluster: int) -> int:
@@ -98,14 +126,19 @@ def _generalise(evidence: Evidence, cluster: int) -> int:
     words, concepts = evidence.salient_words[cluster], evidence.salient_concepts[cluster]
     if not len(concepts.terms) or evidence.usage.is_name(evidence.usage.word_for(words.terms[0])):
         return -1
-    best = _most_specific(evidence, concepts, 0)
+    best = _most_specific(evidence, cluster, concepts, 0)
     members, leading = concepts.held[:, best].sum(), words.held[:, 0].sum()
-    is_wider = members >= max(3, 0.6 * len(words.held), 1.4 * leading)
+    is_wider = members >= max(3, 0.6 * len(words.held), 1.25 * leading)
     if not is_wider or concepts.scores[best] < 1.2 * words.scores[0]:
         return -1
     concept, sense = int(concepts.terms[best]), evidence.sense(cluster, words.terms[0])
     is_kind = sense >= 0 and evidence.is_below(sense, concept)
-    return concept if is_kind or leading <= 0.3 * members else -1
+    if not is_kind and leading > 0.3 * members:
+        return -1
+    # The texts may have a word of their own for the kind: "oilseed", where the lexicon has "seed".
+    senses = [evidence.sense(cluster, stem) for stem in words.terms[:_LEADING].tolist()]
+    kinds = [one for one in senses if one >= 0 and evidence.is_below(one, concept)]
+    return next((up for up in kinds if any(evidence.is_below(at, up) for at in kinds)), concept)
 
 
 def _by_concepts(evidence: Evidence, cluster: int, allowed: Allowed) -> _Draft | None:
@@ -115,12 +148,12 @@ def _by_concepts(evidence: Evidence, cluster: int, allowed: Allowed) -> _Draft |
         return None
     found = Candidates(found.terms[usable], found.scores[usable], found.held[:, usable])
     chosen = _select(found, np.ones(len(found.terms), np.bool_), np.inf)
-    ranks = [_most_specific(evidence, found, at) for at in chosen]
+    ranks = [_most_specific(evidence, cluster, found, at) for at in chosen]
     concepts = list({names[at]: at for at in found.terms[ranks].tolist()}.values())
 
     def spares() -> Iterator[str]:
         for at in np.flatnonzero(found.held.mean(axis=0) >= _GAIN).tolist():
-            other = int(found.terms[_most_specific(evidence, found, at)])
+            other = int(found.terms[_most_specific(evidence, cluster, found, at)])
             if not any(evidence.is_below(concept, other) for concept in concepts):
                 yield names[other]
         words = _by_words(evidence, cluster, allowed)
@@ -134,10 +167,11 @@ def _select(found: Candidates, usable: Bools, rival: float) -> list[int]:
     """The best term, then those that cover members whom the label would miss."""
     chosen = [int(usable.argmax())]
     scores = usable * found.scores / found.scores[chosen[0]]
+    is_rival = (scores >= rival) & (found.held.mean(axis=0) >= _GAIN)
     while len(chosen) < _MOST_TERMS:
         covered = found.held[:, chosen].any(axis=1)
         wanted = found.held[~covered].sum(axis=0) >= _GAIN * covered.sum()
-        wanted = (wanted & (scores >= _WEAKEST)) | ((scores >= rival) & (len(chosen) == 1))
+        wanted = (wanted & (scores >= _WEAKEST)) | (is_rival & (len(chosen) == 1))
         wanted[chosen] = False
         if not wanted.any():
             break
@@ -145,10 +179,12 @@ def _select(found: Candidates, usable: Bools, rival: float) -> list[int]:
     return chosen
 
 
-def _most_specific(evidence: Evidence, found: Candidates, rank: int) -> int:
+def _most_specific(evidence: Evidence, cluster: int, found: Candidates, rank: int) -> int:
+    """A concept that the members name themselves stays: "Spain", though most mention Madrid."""
     sizes = found.held.sum(axis=0)
     for other in np.flatnonzero(sizes >= _SPECIFIC_ENOUGH * sizes[rank]).tolist():
-        if evidence.is_below(found.terms[other], found.terms[rank]):
+        below, above = found.terms[other], found.terms[rank]
+        if evidence.is_below(below, above) and evidence.naming(cluster, above) < sizes[other]:
             rank = other
     return rank
 

@@ -9,7 +9,8 @@ _LEAST_SHARE = 0.2
 _MOST_ALIKE = 0.3
 
 
-def unlikeness(held: Bools, scores: Doubles) -> float:
+def _least_likeness(held: Bools, scores: Doubles) -> float:
+    """The lowest cosine between the term profiles of two sizeable groups of members."""
     members = held.astype(np.float64)
     together = members.T @ members
     sizes = together.diagonal()
@@ -26,4 +27,4 @@ def is_mixed(held: Bools, scores: Doubles) -> bool:
 
     `held` is members x the cluster's most salient terms, which have `scores`.
     """
-    return unlikeness(held, scores) < _MOST_ALIKE
+    return _least_likeness(held, scores) < _MOST_ALIKE

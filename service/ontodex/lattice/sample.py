@@ -52,6 +52,10 @@ class Sample:
     def tokens(self, cluster: int) -> slice:
         return slice(self.bounds[self.groups[cluster]], self.bounds[self.groups[cluster + 1]])
 
+    def count_texts(self, places: Longs) -> int:
+        """How many texts the tokens at `places`, which are in order, belong to."""
+        return int(np.count_nonzero(np.diff(self.bounds.searchsorted(places, "right"), prepend=0)))
+
     def counts(self, term: Ints, terms: int) -> csr_array:
         """Texts x terms, from `stem` or `concept`."""
         itself = np.append(np.arange(terms), -1).astype(np.int32)

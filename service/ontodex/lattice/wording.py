@@ -1,5 +1,6 @@
 """Puts stems and concepts into the words that the documents use."""
 
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ _LONGEST_PHRASE = 3
 # The share of a word's uses that a phrase must have to stand for it.
 _PHRASE_SHARE = 0.45
 _JOINING_SHARE = 0.25  # where the label would have both words anyway
+# Texts spell out "natural gas" once and then say "gas", so a label needs only this share of them.
+_TEXT_SHARE = 0.55
+_SENSE_SHARE = 0.25  # where the word alone has the same sense
 
 
 class Phrase(NamedTuple):
@@ -27,7 +31,7 @@ def phrases_around(
     """The cluster's word for `stem`, then ever longer phrases in which it commonly stands."""
     sample, usage = evidence.sample, evidence.usage
     first = evidence.places(cluster, stem)
-    uses, stems = len(first), [stem]
+    uses, stems, known = len(first), [stem], _known_phrase(evidence, cluster, stem)
     found = [Phrase(_written(evidence, first, 1), stems)]
     while len(stems) < _LONGEST_PHRASE and uses > 1:
         options = []
@@ -44,7 +48,28 @@ def phrases_around(
         _, step, other, first = max(options, key=lambda option: option[:2])
         first, stems = (first - 1, [other, *stems]) if step < 0 else (first, [*stems, other])
         found.append(Phrase(_written(evidence, first, len(stems)), stems))
-    return found
+    return [*found, known] if known and len(found) == 1 else found
+
+
+def _known_phrase(evidence: Evidence, cluster: int, stem: int) -> Phrase | None:
+    """The ontology's label of several words that the cluster's word is short for."""
+    sample, places = evidence.sample, evidence.places(cluster, stem)
+    starts = np.concatenate([places - back for back in range(_LONGEST_PHRASE)]).clip(min=0)
+    lengths = sample.length[starts]
+    reaches = lengths > np.repeat(np.arange(_LONGEST_PHRASE), len(places))
+    is_phrase = (lengths > 1) & (lengths <= _LONGEST_PHRASE) & (sample.concept[starts] >= 0)
+    starts = np.unique(starts[reaches & is_phrase])
+    ways = sample.concept[starts].astype(np.int64) * 256 + sample.length[starts]
+    texts = {way: sample.count_texts(starts[ways == way]) for way in np.unique(ways).tolist()}
+    way = max(texts, key=texts.__getitem__, default=None)
+    if way is None:
+        return None
+    share = _SENSE_SHARE if way // 256 == evidence.sense(cluster, stem) else _TEXT_SHARE
+    if texts[way] < max(3, share * sample.count_texts(places)):
+        return None
+    first, length = starts[ways == way], way % 256
+    stems = sample.stem[first[0] : first[0] + length]
+    return Phrase(_written(evidence, first, length), stems[stems >= 0].tolist())
 
 
 def concept_names(evidence: Evidence, concepts: Collection[int]) -> dict[int, str]:
@@ -69,9 +94,17 @@ def general_name(evidence: Evidence, cluster: int, concept: int) -> str:
     labels, usage = evidence.concepts.labels, evidence.usage
     name = concept_names(evidence, [concept])[concept]
     senses = labels.concept[[at for at, text in enumerate(labels.text) if text == name]]
-    synonyms = {labels.text[at] for at in np.flatnonzero(np.isin(labels.concept, senses)).tolist()}
-    words = (usage.spell(usage.word_for(stem)) for stem in evidence.salient_words[cluster].terms)
-    return next((word for word in words if {word, word.removesuffix("s")} & synonyms), name)
+    shared = np.flatnonzero(np.isin(labels.concept, senses)).tolist()
+    # Words that share one other sense, as "seed" and "source" do, are no synonyms in this one.
+    counts = Counter(labels.text[at] for at in shared)
+    synonyms = {labels.text[at] for at in shared if labels.concept[at] == concept}
+    synonyms.update(text for text, count in counts.items() if count > 1)
+    used, uses = np.unique(
+        evidence.sample.word[evidence.sample.tokens(cluster)], return_counts=True
+    )
+    common = used[np.argsort(-uses, kind="stable")[: np.count_nonzero(uses > 2)]].tolist()
+    own = (at for at in common if {usage.words[at], usage.words[at].removesuffix("s")} & synonyms)
+    return next(map(usage.spell, own), name)
 
 
 def _written(evidence: Evidence, first: Longs, length: int) -> str:

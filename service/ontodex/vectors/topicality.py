@@ -50,7 +50,7 @@ def topical_vectors(weighted: Weighted, *, learn_focus: bool, seed: int) -> csr_
     direct = csr_array(weighted.matched[:, weighted.expansion.used].T)
     direct.data[:] = 1
     sums, naming = multiply(direct, places), np.diff(direct.indptr)
-    known = naming @ _coherence(sums, naming) ** 2 / max(texts @ coherence**2, 1e-9)
+    known = naming @ _coherence(sums, naming) ** 2 / (texts @ coherence**2 + 1e-9)
     trust = np.clip((known - _UNFIT) / (_FIT - _UNFIT), 0, 1) ** 2 if learn_focus else 1.0
     if not trust:
         return _joined([words], weights)

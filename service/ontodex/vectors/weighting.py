@@ -24,7 +24,7 @@ _LEAST_IDF = 1e-4
 # Someone who chooses a small ontology wants to see things its way.
 _LEXICON = 0.15, 0.9
 _THESAURUS = 0.3, 0.8
-_DOMAIN = 0.85, 0.8
+_DOMAIN = 0.85, 0.9
 
 
 @dataclass(frozen=True)
