@@ -22,6 +22,8 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setattr(logging, "basicConfig", lambda **_: None)  # It would outlive the runner.
     (tmp_path / "stories.json").write_text(json.dumps(stories()))
 
+    monkeypatch.setattr(logging.getLogger("ontodex"), "setLevel", lambda _: None)
+
     def invoke(line, status=0, **options):
         result = CliRunner().invoke(main, line, catch_exceptions=False, **options)
         assert result.exit_code == status, result.output

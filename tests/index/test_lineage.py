@@ -1,5 +1,6 @@
 import numpy as np
 
+import ontodex
 from ontodex.clustering.continuity import trace
 
 
@@ -44,3 +45,32 @@ def test_a_name_comes_back_when_a_swap_is_undone(news):
     news.use("commodities")
     again = by_label(news.clustering())["copper"]
     assert (again.label, again.key) == ("Red metal", copper.key)
+
+
+def test_most_keys_are_kept_when_a_twentieth_more_stories_arrive(index, data):
+    documents = ontodex.read_documents(data / "corpora/reuters-21578.jsonl.gz")
+    news, first = index.collection("reuters"), int(len(documents) / 1.05)
+    news.add(documents[:first], minimal=True)
+    before = {one.key for one in news.cluster(60).clusters}
+    news.add(documents[first:], minimal=True)
+    assert len(before & {one.key for one in news.cluster(60).clusters}) >= 0.8 * 60
+
+
+def test_a_rerun_keeps_an_arbitrary_border_and_still_finds_a_new_topic(index):
+    random = np.random.default_rng(0)
+
+    def texts(topic, count):
+        words = [f"{topic}{letter}{other}x" for letter in "bcdfg" for other in "hklmn"]
+        return [" ".join(random.choice(words, 12)) for _ in range(count)]
+
+    notes = index.collection("notes", ontology=None)
+    notes.add(texts("even", 300))
+    notes.cluster(4)
+    notes.add(texts("even", 15))
+    assert len(notes.cluster(4, resume=False, publish=False).info().lineage.kept) < 4
+    assert len(notes.cluster(4).info().lineage.kept) == 4
+    posted = notes.add(texts("novel", 30)).documents
+    info = notes.cluster(4).info()
+    [cluster] = {notes.get(one.id).cluster for one in posted}
+    assert (info.clusters[cluster].size, info.lineage.new) == (30, [info.clusters[cluster].key])
+    assert len(info.lineage.kept) == 3

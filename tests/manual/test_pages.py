@@ -80,7 +80,7 @@ def test_the_tutorial(folder, data):
         (folder / "papers" / f"{name}.pdf").write_bytes(pdf([text]))
     (folder / "papers/scan.pdf").write_bytes(pdf([]))
     run = run_page("docs/tutorial.md", folder)
-    assert re.search(r"comets\.pdf +Comets", run.stdout)
+    assert re.search(r"comets\.pdf +.*Comets", run.stdout)
     assert "Skipped scan.pdf" in run.stderr
     hits = json.loads((folder / "hits.json").read_text())["hits"]
     assert sorted(hit["id"] for hit in hits) == ["quasars.pdf", "spirals.pdf"]

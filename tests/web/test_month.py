@@ -17,12 +17,13 @@ RETIRED = (
 )
 NO_FISH = thesaurus(*DRINKS, "grain > rice", "grain > corn = maize", "drink > cocoa").data
 NAMES = {"drink0": "Beverages desk", "grain0": "Cereals desk", "fish0": "Fisheries desk"}
+NEWS = "rose fell doubled slipped rallied stalled jumped eased dived soared slumped gained"
 
 
 def post_week(api, week):
     texts = {"drink": "Coffee and tea", "grain": "Rice and maize", "fish": "Cod and herring"}
     documents = [
-        {"id": f"{kind}{number}", "text": f"{text} prices, day {number}."}
+        {"id": f"{kind}{number}", "text": f"{text} {NEWS.split()[number]}."}
         for kind, text in texts.items()
         for number in range(3 * week, 3 * week + 3)
     ]

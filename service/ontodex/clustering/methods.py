@@ -30,7 +30,7 @@ def _bisecting(points: Points, k: int | None, report: Report) -> Partition:
         labels = found.labels
     else:
         labels = search(points, vectors, k, report)
-    return _finished(points, vectors, labels, report)
+    return finished(points, vectors, labels, report)
 
 
 def _agglomerative(points: Points, k: int | None, report: Report) -> Partition:
@@ -43,7 +43,7 @@ def _agglomerative(points: Points, k: int | None, report: Report) -> Partition:
         return found
     labels = np.empty(len(points), np.int32)
     labels[points.place] = found.labels
-    found = _finished(points, vectors, labels, report)
+    found = finished(points, vectors, labels, report)
     # Documents have moved, so the dendrogram is made again within each cluster.
     order = np.argsort(found.labels, kind="stable")
     members = np.split(order, np.bincount(found.labels).cumsum()[:-1])
@@ -52,7 +52,7 @@ def _agglomerative(points: Points, k: int | None, report: Report) -> Partition:
     return Partition(found.labels, found.tree, renumber(dendrogram, order))
 
 
-def _finished(points: Points, vectors: Vectors, labels: Ints, report: Report) -> Partition:
+def finished(points: Points, vectors: Vectors, labels: Ints, report: Report) -> Partition:
     """From a label for each row of `points` to one for each document, with a tree that fits."""
     if points.settings.refine:
         labels = refine(points.terms, vectors, labels, trust=points.trust, tick=lambda: report(1))

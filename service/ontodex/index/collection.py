@@ -289,7 +289,13 @@ class Collection:
             reading: Reading = revised(snapshot.database, snapshot.reading, wanted)
             ontology = self._state.load(snapshot.database, reading)
             settings = wanted.cluster_settings()
-            run = run_clustering(snapshot.seen_through(reading, ontology), rows, settings, progress)
+            run = run_clustering(
+                snapshot.seen_through(reading, ontology),
+                rows,
+                settings,
+                progress,
+                resume=wanted.resume and not query,
+            )
         progress("storing the result", 0.95)
         run = replace(run, query=query, name=wanted.name)
         return land_run(self._state, self.name, snapshot.key, run, publish=wanted.publish)

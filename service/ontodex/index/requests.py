@@ -79,6 +79,11 @@ class ClusteringRequest(CollectionSettings, ClusterSettings):
         description="Make it the current clustering. A run over a search, or through another "
         "ontology than the collection's, never is.",
     )
+    resume: bool = Field(
+        default=True,
+        description="If it repeats the current clustering's settings, carry on from those "
+        "clusters unless a fresh start is clearly better.",
+    )
     name: str | None = Field(default=None, max_length=200, description="A name to know it by.")
 
     def cluster_settings(self) -> ClusterSettings:

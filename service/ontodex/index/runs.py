@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from ontodex.clustering.centroids import Memberships
-from ontodex.compute import Progress
+from ontodex.compute import Ints, Progress
 from ontodex.errors import Conflict, InvalidInput
+from ontodex.index.clusterings import reading_of
 from ontodex.index.lineage import inherit
 from ontodex.index.memberships import place_arrivals, store_memberships
 from ontodex.index.models import StoredModel, dump_model
@@ -43,9 +44,14 @@ class Run:
 
 
 def run_clustering(
-    snapshot: Snapshot, rows: Iterable[Row], settings: ClusterSettings, progress: Progress
+    snapshot: Snapshot,
+    rows: Iterable[Row],
+    settings: ClusterSettings,
+    progress: Progress,
+    *,
+    resume: bool,
 ) -> Run:
-    """Cluster `rows` as `snapshot` reads them."""
+    """Cluster `rows` as `snapshot` reads them. `resume` lets it carry on from the current run."""
     progress("reading the documents", 0.0)
     listed = sorted((row.number, row.id, row.full_text) for row in rows)
     if not listed:
@@ -53,7 +59,22 @@ def run_clustering(
     numbers, ids, texts = map(list, zip(*listed, strict=True))
     verdicts = snapshot.corrections.verdicts(snapshot.ontology, ids)
     corpus = read_corpus(texts, snapshot.ontology, settings, verdicts=verdicts)
-    return Run.of(cluster_corpus(corpus, progress), snapshot.reading, numbers)
+    start = _start(snapshot, numbers, settings) if resume else None
+    return Run.of(cluster_corpus(corpus, progress, start), snapshot.reading, numbers)
+
+
+def _start(snapshot: Snapshot, numbers: list[int], settings: ClusterSettings) -> Ints | None:
+    """Each document's cluster in the current run, if this run repeats it on much the same texts."""
+    id = snapshot.current
+    if id is None or settings.method != "bisecting" or not settings.refine:
+        return None
+    same_view = reading_of(snapshot, id).names == snapshot.reading.names
+    if not same_view or snapshot.model(id).model.settings != settings:
+        return None
+    query = "SELECT document, cluster FROM memberships WHERE clustering = ? AND NOT arrived"
+    clusters = dict(snapshot.database.execute(query, [id]))
+    start = np.array([clusters.get(number, -1) for number in numbers], np.int32)
+    return start if 2 * len(clusters) >= len(numbers) else None
 
 
 def why_unpublishable(snapshot: Snapshot, reading: Reading, query: str | None) -> str | None:
@@ -113,7 +134,7 @@ def rerun(before: Snapshot, after: Snapshot, progress: Progress) -> Run | None:
         after = after.seen_through(
             reading, Ontology(after.ontology.sources, settings, reading.edits)
         )
-    return run_clustering(after, after.rows(), model.settings, progress)
+    return run_clustering(after, after.rows(), model.settings, progress, resume=True)
 
 
 def _prune(snapshot: Snapshot) -> None:

@@ -14,6 +14,7 @@ from ontodex.clustering.centroids import centroids_of, indicator
 from ontodex.clustering.choice import score_ks
 from ontodex.clustering.methods import METHODS, Report
 from ontodex.clustering.points import Points, blend
+from ontodex.clustering.resumption import resume
 from ontodex.clustering.similarity import Vectors
 from ontodex.clustering.tree import Partition, Tree, forest, renumber
 from ontodex.compute import Ints, Longs, Progress
@@ -52,14 +53,19 @@ def cluster(
     return cluster_corpus(_read(texts, ontology, settings, vectors), report)
 
 
-def cluster_corpus(corpus: Corpus, report: Progress) -> Clustering:
+def cluster_corpus(corpus: Corpus, report: Progress, start: Ints | None = None) -> Clustering:
+    """`start` has an earlier cluster, or -1, for each text, to carry on from."""
     require_words(corpus.analysis)
     labels, usable = np.full(len(corpus), -1, np.int32), corpus.usable
     if not len(usable):
         return conclude(corpus, labels, forest(0))
     report("clustering", 0.3)
     found, k_scores = divide(
-        corpus, usable, corpus.settings, lambda share: report("clustering", 0.4 + 0.5 * share)
+        corpus,
+        usable,
+        corpus.settings,
+        lambda share: report("clustering", 0.4 + 0.5 * share),
+        None if start is None else start[corpus.order[usable]],
     )
     labels[usable] = found.labels
     report("describing the clusters", 0.9)
@@ -70,7 +76,11 @@ def cluster_corpus(corpus: Corpus, report: Progress) -> Clustering:
 
 
 def divide(
-    corpus: Corpus, rows: Longs, settings: ClusterSettings, report: Report = lambda share: None
+    corpus: Corpus,
+    rows: Longs,
+    settings: ClusterSettings,
+    report: Report = lambda share: None,
+    start: Ints | None = None,
 ) -> tuple[Partition, dict[int, float]]:
     """Cluster some rows. If that means choosing k, the score of each k comes too."""
 
@@ -85,7 +95,8 @@ def divide(
         if k is None and settings.threshold is None:
             k_scores = score_ks(points, lambda: report(0))
             k = max(k_scores, key=k_scores.__getitem__)
-        return METHODS[settings.method](points, k and min(k, len(points)), report), k_scores
+        found = METHODS[settings.method](points, k and min(k, len(points)), report)
+        return found if start is None else resume(points, found, start, report), k_scores
 
 
 def conclude(
