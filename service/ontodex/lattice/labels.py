@@ -20,7 +20,7 @@ _MOST_TERMS = 3
 _RIVAL = 0.55  # of the best score: beside such a term, the best does not say it all
 _LEADING = 6  # words whose senses are looked at
 _WEAKEST = 0.3  # of the best score
-_GAIN = 0.3  # a further term must add this share to the members that the label covers
+_GAIN = 0.25  # a further term must add this share to the members that the label covers
 _SPECIFIC_ENOUGH = 0.85  # a descendant with this share of a concept's members replaces it
 
 Allowed = Callable[[str, int], bool]  # takes a term's text, and its concept or -1
@@ -150,6 +150,9 @@ def _by_concepts(evidence: Evidence, cluster: int, allowed: Allowed) -> _Draft |
     chosen = _select(found, np.ones(len(found.terms), np.bool_), np.inf)
     ranks = [_most_specific(evidence, cluster, found, at) for at in chosen]
     concepts = list({names[at]: at for at in found.terms[ranks].tolist()}.values())
+    # "Watercraft" already says "ship". Concepts on a cycle are all below one another.
+    widest = [at for at in concepts if not any(evidence.is_below(at, up) for up in concepts)]
+    concepts = widest or concepts
 
     def spares() -> Iterator[str]:
         for at in np.flatnonzero(found.held.mean(axis=0) >= _GAIN).tolist():
@@ -167,7 +170,8 @@ def _select(found: Candidates, usable: Bools, rival: float) -> list[int]:
     """The best term, then those that cover members whom the label would miss."""
     chosen = [int(usable.argmax())]
     scores = usable * found.scores / found.scores[chosen[0]]
-    is_rival = (scores >= rival) & (found.held.mean(axis=0) >= _GAIN)
+    shares = found.held.mean(axis=0)
+    is_rival = (scores >= rival) & (shares >= _GAIN)
     while len(chosen) < _MOST_TERMS:
         covered = found.held[:, chosen].any(axis=1)
         wanted = found.held[~covered].sum(axis=0) >= _GAIN * covered.sum()
@@ -175,7 +179,7 @@ def _select(found: Candidates, usable: Bools, rival: float) -> list[int]:
         wanted[chosen] = False
         if not wanted.any():
             break
-        chosen.append(int(wanted.argmax()))
+        chosen.append(int((wanted * scores * shares).argmax()))
     return chosen
 
 

@@ -16,8 +16,7 @@ _LONGEST_PHRASE = 3
 _PHRASE_SHARE = 0.45
 _JOINING_SHARE = 0.25  # where the label would have both words anyway
 # Texts spell out "natural gas" once and then say "gas", so a label needs only this share of them.
-_TEXT_SHARE = 0.55
-_SENSE_SHARE = 0.25  # where the word alone has the same sense
+_TEXT_SHARE = 0.4
 
 
 class Phrase(NamedTuple):
@@ -62,10 +61,7 @@ def _known_phrase(evidence: Evidence, cluster: int, stem: int) -> Phrase | None:
     ways = sample.concept[starts].astype(np.int64) * 256 + sample.length[starts]
     texts = {way: sample.count_texts(starts[ways == way]) for way in np.unique(ways).tolist()}
     way = max(texts, key=texts.__getitem__, default=None)
-    if way is None:
-        return None
-    share = _SENSE_SHARE if way // 256 == evidence.sense(cluster, stem) else _TEXT_SHARE
-    if texts[way] < max(3, share * sample.count_texts(places)):
+    if way is None or texts[way] < max(3, _TEXT_SHARE * sample.count_texts(places)):
         return None
     first, length = starts[ways == way], way % 256
     stems = sample.stem[first[0] : first[0] + length]
