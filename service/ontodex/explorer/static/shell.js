@@ -19,7 +19,7 @@ export function start(open) {
   async function show() {
     const turn = ++latest;
     main.ariaBusy = "true";
-    let [opened, content] = [null, null];
+    let opened, content;
     try {
       opened = await open(here());
       content = await opened.draw(opened);

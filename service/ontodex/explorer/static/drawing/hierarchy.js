@@ -51,9 +51,13 @@ export class Hierarchy {
     return [...uses].filter(isShared).sort((a, b) => weight(b) - weight(a))[0]?.[0];
   }
 
-  /** A branch goes by the first words of its largest clusters. */
+  /** A branch goes by the first words of its largest clusters, or inside one by a document. */
   name(node) {
-    if (node.cluster !== null || !node.children.length) return node.label;
+    if (!node.children.length) return node.label;
+    if (node.cluster !== null) {
+      const isInside = this.parents[node.id]?.cluster === node.cluster;
+      return isInside ? `${this.leaves(node)[0].label}\u00a0…` : node.label;
+    }
     const firsts = new Set(this.clustersOf(node).map((one) => one.label.split(",")[0]));
     return [...firsts].slice(0, 3).join(" · ") + (firsts.size > 3 ? "\u00a0…" : "");
   }

@@ -27,7 +27,7 @@ export function shorten(text, width, size, weight) {
 /** At most `most` lines that fit in `width`. An ellipsis marks what is left out. */
 export function wrap(text, width, most, size, weight) {
   const lines = [];
-  for (const word of text.split(/\s+/).filter(Boolean)) {
+  for (const word of text.split(/[^\S\u00a0]+/).filter(Boolean)) {
     const longer = `${lines.at(-1)} ${word}`;
     const fits = lines.length && widthOf(longer, size, weight) <= width;
     if (fits || lines.length === most) lines[lines.length - 1] = longer;

@@ -62,18 +62,35 @@ function addStub(box, side, hub) {
   box[side] += STUB;
 }
 
+/** As many whole names as fit, and the number of the others. A long word widens the label. */
+function labelLines(names, separator, weight) {
+  for (let kept = Math.min(names.length, 2 * MOST_LINES); ; kept--) {
+    const text =
+      names.slice(0, kept).join(separator) +
+      (kept < names.length ? ` +${names.length - kept}` : "");
+    const width = Math.min(
+      Math.max(LABEL_WIDTH, widest(text.split(" "), 12, weight)),
+      2 * LABEL_WIDTH,
+    );
+    const lines = wrap(text, width, kept > 1 ? MOST_LINES : 2 * MOST_LINES, 12, weight);
+    if (kept <= 1 || !lines.join().includes("…")) return lines;
+  }
+}
+
 function boxOf(lattice, node, present) {
   const clusters = node.own_objects.map((at) => lattice.objects[at].label);
   const terms = termsOf(lattice, node.own_attributes);
-  const upper = wrap(terms.join(", "), LABEL_WIDTH, MOST_LINES, 12, 600);
-  const said = node.id === 0 && !clusters.length ? "all clusters" : clusters.join("; ");
-  const lower = wrap(said, LABEL_WIDTH, MOST_LINES, 12);
+  const upper = labelLines(terms, ", ", 600);
+  const said = node.id === 0 && !clusters.length ? ["all clusters"] : clusters;
+  const lower = labelLines(said, "; ");
   const reach = (lines) => RADIUS + (lines.length && lines.length * LEADING + 5);
   return {
     node,
     id: node.id,
     above: node.above.filter((id) => present.has(id)),
-    name: termsOf(lattice, terms.length ? node.own_attributes : node.intent).join(", ") || said,
+    name:
+      termsOf(lattice, terms.length ? node.own_attributes : node.intent).join(", ") ||
+      said.join("; "),
     upper,
     lower,
     stubs: [],

@@ -22,6 +22,8 @@ import { changed, go, remember } from "../route.js";
 import { runName, storedRun } from "../runs.js";
 
 const [LISTED, PAGE] = [24, 8];
+// Gamma reads every document twice, so it is measured once for each pair of clusterings.
+const gammas = new Map();
 
 export async function compareView(context) {
   const { run, runs, base, params, mayWrite } = context;
@@ -49,7 +51,9 @@ export async function compareView(context) {
 
   const gamma = h("span", "…");
   const measure = async () => {
-    const { value, exact } = (await get(route, { limit: 0 })).gamma;
+    const key = `${route} ${documents}`;
+    if (!gammas.has(key)) gammas.set(key, (await get(route, { limit: 0 })).gamma);
+    const { value, exact } = gammas.get(key);
     return value === null ? "none" : (exact ? "" : "≈ ") + value.toFixed(2);
   };
   measure().then(

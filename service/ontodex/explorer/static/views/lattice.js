@@ -22,7 +22,7 @@ import { changed, go, ids, link, remember } from "../route.js";
 // How many nodes read well on one screen, with their clusters' labels and without, and how many
 // are drawn at most.
 const [FEW, READABLE, MOST] = [30, 64, 400];
-const INDEXED = 150;
+const INDEXED = 120;
 const RESET = { node: null, focus: null, support: null };
 
 export async function latticeView(context) {
@@ -39,7 +39,8 @@ export async function latticeView(context) {
 
   const panel = sidePanel();
   let [chosen, drawing] = [lattice.nodes[params.node], null];
-  const light = () => drawing.light(chosen && relatives(lattice, chosen), chosen?.id);
+  const light = () =>
+    drawing.light(chosen === focus ? null : chosen && relatives(lattice, chosen), chosen?.id);
   const describe = () => {
     fill(
       panel,
@@ -109,24 +110,42 @@ function thetaSlider(run, params) {
 }
 
 function overview({ run, params, findConcepts }, lattice) {
-  const shared = lattice.nodes.filter((node) => node.id && node.support > 1);
-  const entries = shared
-    .flatMap((node) => termsOf(lattice, node.own_attributes).map((label) => ({ label, node })))
-    .slice(0, INDEXED)
-    .sort((a, b) => a.label.localeCompare(b.label));
+  const terms = lattice.nodes
+    .filter((node) => node.id && node.support)
+    .flatMap((node) => termsOf(lattice, node.own_attributes).map((label) => ({ label, node })));
   const entry = ({ label, node }) => {
     const href = changed({ ...RESET, focus: node.id, node: node.id });
     return h("a.chip", { href }, label, h("small", node.support));
   };
+  const index = h("div");
+  function list(text) {
+    const fits = ({ label, node }) =>
+      text ? label.toLowerCase().includes(text) : node.support > 1;
+    const found = terms
+      .filter(fits)
+      .slice(0, INDEXED)
+      .sort((a, b) => a.label.localeCompare(b.label));
+    const none = text
+      ? "No such term describes a cluster."
+      : "No term sets a group of clusters apart.";
+    fill(index, found.length ? chips(found.map(entry)) : hint(none));
+  }
+  const oninput = () => list(finder.value.trim().toLowerCase());
+  const finder = h("input.grows", {
+    type: "search",
+    placeholder: "Find a term",
+    "aria-label": "Find a term",
+    oninput,
+  });
+  list("");
   const takeBranch = ({ concept, label }) =>
     go(changed({ ...RESET, theta: null, branch: concept, name: label }));
   const box = { name: "branch", placeholder: "Type a concept" };
   return [
     h("h2", "What clusters share"),
-    hint(
-      entries.length ? "Choose a term to see what lies under it." : "No term sets a group apart.",
-    ),
-    chips(entries.map(entry)),
+    hint("Choose a term to see what lies under it."),
+    h("div.actions", finder),
+    index,
     run.isLive &&
       section(
         "Narrow the lattice",
