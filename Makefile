@@ -3,7 +3,7 @@ BIN := .venv/bin
 # An editable install copies the shipped ontologies, so a change to them needs a new install.
 INSTALL_INPUTS := pyproject.toml $(shell find ontologies -type f)
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: .venv/.installed
 	$(BIN)/ontodex demo
@@ -17,6 +17,10 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# ROWS chooses some of the rows, as in `make bench ROWS="hotho waiting"`.
+bench: .venv/.installed-bench
+	PYTHONPATH=benchmarks:tests $(BIN)/python -m speed $(ROWS)
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
@@ -24,6 +28,6 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/.installed-dev: $(INSTALL_INPUTS) | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+.venv/.installed-%: $(INSTALL_INPUTS) | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
 	touch $@ .venv/.installed

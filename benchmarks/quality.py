@@ -11,43 +11,19 @@ from statistics import fmean
 from typing import Any
 
 from corpora import Labelled, read_labelled, swap_set
-from sklearn.cluster import BisectingKMeans, KMeans
-from sklearn.decomposition import TruncatedSVD
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from peers import bisecting, bottleneck, lsa
 from sklearn.metrics import normalized_mutual_info_score
-from sklearn.preprocessing import normalize
 
 import ontodex
 
 CORPORA = "reuters-paper", "20newsgroups", "agnews", "stackoverflow"
 SEEDS = range(3)
-VOCABULARY = {"stop_words": "english", "min_df": 2, "max_df": 0.5}
 
 Method = Callable[[list[str], int, int], Any]  # texts, k and seed to a cluster for each text
 
 
 def ours(**settings: Any) -> Method:
     return lambda texts, k, seed: ontodex.cluster(texts, **{"k": k} | settings, seed=seed).labels
-
-
-def tfidf(texts: list[str]) -> Any:
-    return TfidfVectorizer(**VOCABULARY, sublinear_tf=True).fit_transform(texts)
-
-
-def bisecting(texts: list[str], k: int, seed: int) -> Any:
-    return BisectingKMeans(k, random_state=seed).fit_predict(tfidf(texts))
-
-
-def lsa(texts: list[str], k: int, seed: int) -> Any:
-    reduced = TruncatedSVD(100, random_state=seed).fit_transform(tfidf(texts))
-    return KMeans(k, random_state=seed).fit_predict(normalize(reduced))
-
-
-def bottleneck(texts: list[str], k: int, seed: int) -> Any:
-    from sib import SIB
-
-    counts = CountVectorizer(**VOCABULARY).fit_transform(texts)
-    return SIB(n_clusters=k, random_state=seed, n_jobs=1).fit(counts).labels_
 
 
 METHODS: dict[str, Method] = {

@@ -1,0 +1,1 @@
+"""Times Ontodex beside its peers. `make bench` runs it."""
