@@ -171,7 +171,8 @@ def _select(found: Candidates, usable: Bools, rival: float) -> list[int]:
     chosen = [int(usable.argmax())]
     scores = usable * found.scores / found.scores[chosen[0]]
     shares = found.held.mean(axis=0)
-    is_rival = (scores >= rival) & (shares >= _GAIN)
+    # The more members the best term covers, the less it needs company.
+    is_rival = (scores >= max(rival, shares[chosen[0]] - 0.1)) & (shares >= _GAIN)
     while len(chosen) < _MOST_TERMS:
         covered = found.held[:, chosen].any(axis=1)
         wanted = found.held[~covered].sum(axis=0) >= _GAIN * covered.sum()
