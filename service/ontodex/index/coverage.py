@@ -6,10 +6,11 @@ import numpy as np
 
 from ontodex.compute import Bools, Ints, Longs
 from ontodex.index.browsing import ConceptName
+from ontodex.index.rows import in_batches
 from ontodex.index.search.facets import commonest
 from ontodex.index.search.results import ConceptCount
 from ontodex.index.search.views import View
-from ontodex.index.snapshot import Snapshot, in_batches
+from ontodex.index.snapshot import Snapshot
 from ontodex.pipeline.ontology import Ontology
 from ontodex.text.scanning import BREAK
 from ontodex.vectors.analysis import Analysis

@@ -10,8 +10,9 @@ from ontodex.index.corrections.arrivals import accept_stated
 from ontodex.index.corrections.table import Correction
 from ontodex.index.jobs import forget_results
 from ontodex.index.memberships import Assignment, assignments_of, place_arrivals
-from ontodex.index.snapshot import Row, Snapshot, in_batches
-from ontodex.index.statistics import begin_generation, count_concepts
+from ontodex.index.rows import Row, in_batches
+from ontodex.index.snapshot import Snapshot
+from ontodex.index.statistics import begin_generation, store_statistics
 from ontodex.pipeline.annotation import SUBJECTS, Annotation, explain
 from ontodex.pipeline.ontology import UNSPACED_SCRIPT
 from ontodex.pipeline.subjects import ScoredSubject, list_subjects
@@ -75,6 +76,8 @@ def write_documents(snapshot: Snapshot, documents: Sequence[Document]) -> tuple[
         fresh.append((key, one.id, revision, metadata, one.title, one.text))
         if old:
             dropped.append((old.number,))
+    if dropped:
+        store_statistics(snapshot)
     database.executemany("UPDATE documents SET revision = ?, metadata = ? WHERE number = ?", kept)
     database.executemany("DELETE FROM documents WHERE number = ?", dropped)
     database.executemany("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?)", fresh)
@@ -82,7 +85,7 @@ def write_documents(snapshot: Snapshot, documents: Sequence[Document]) -> tuple[
     count = snapshot.document_count + len(documents) - len(known)
     database.execute("UPDATE collections SET documents = ? WHERE key = ?", [count, key])
     if count and count >= 2 * snapshot.counted:
-        snapshot = begin_generation(snapshot, count_concepts(snapshot))
+        snapshot = begin_generation(snapshot)
     if snapshot.current is not None:
         place_arrivals(snapshot, snapshot.current, since=revision - 1)
     return snapshot, len(known)
@@ -90,6 +93,7 @@ def write_documents(snapshot: Snapshot, documents: Sequence[Document]) -> tuple[
 
 def report_posted(snapshot: Snapshot, ids: list[str]) -> tuple[list[Posted], list[str]]:
     """The subjects and cluster of each document, and notes on any that could not be read."""
+    store_statistics(snapshot)  # They are needed now, and a restart need not count again.
     posted, unread = [], []
     for rows in in_batches(snapshot.rows_of("id", ids)):
         analysis, texts = snapshot.analyse(rows), [row.text for row in rows]
@@ -143,6 +147,7 @@ def read_document(snapshot: Snapshot, id: str) -> DocumentInfo:
 def delete_document(snapshot: Snapshot, id: str) -> None:
     database, key = snapshot.database, snapshot.key
     row = snapshot.row(id)
+    store_statistics(snapshot)
     database.execute("DELETE FROM documents WHERE number = ?", [row.number])
     snapshot.corrections.delete("document = ?", [id])
     if row.title:

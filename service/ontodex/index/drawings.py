@@ -4,7 +4,8 @@ import numpy as np
 
 from ontodex.errors import Conflict
 from ontodex.index.clusterings import live_clusters, live_model, reading_of
-from ontodex.index.snapshot import Row, Snapshot
+from ontodex.index.rows import Row
+from ontodex.index.snapshot import Snapshot
 from ontodex.pipeline.pictures import Leaf, TreeInfo, cluster_tree, document_tree
 from ontodex.pipeline.reports import Report
 

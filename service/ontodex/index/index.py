@@ -14,6 +14,7 @@ from ontodex.index.requests import CollectionSettings, IndexSettings, Page, page
 from ontodex.index.search.shelves import Shelves
 from ontodex.index.snapshot import State
 from ontodex.index.store import Store
+from ontodex.pipeline.cache import cache_folder
 from ontodex.rdf.endpoint import Endpoint
 from ontodex.rdf.names import checked_base
 from ontodex.rdf.records import ClusteringRecord
@@ -42,6 +43,7 @@ class Index:
             memory_mb=self.settings.sparql_memory_mb,
             result_mb=self.settings.sparql_result_mb,
             workers=self.settings.sparql_workers,
+            shared=cache_folder() / "triples",
         )
 
     def __enter__(self) -> Self:

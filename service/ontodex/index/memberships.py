@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ontodex.clustering.centroids import Memberships
-from ontodex.index.snapshot import Row, Snapshot, in_batches
+from ontodex.index.rows import Row, in_batches
+from ontodex.index.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,8 @@ from ontodex.index.clusterings import reading_of
 from ontodex.index.lineage import inherit
 from ontodex.index.memberships import place_arrivals, store_memberships
 from ontodex.index.models import StoredModel, dump_model
-from ontodex.index.snapshot import Row, Snapshot
+from ontodex.index.rows import Row
+from ontodex.index.snapshot import Snapshot
 from ontodex.index.store import now
 from ontodex.index.versions import Reading, prune_versions, sources_of
 from ontodex.pipeline.corpus import read_corpus

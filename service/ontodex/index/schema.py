@@ -39,8 +39,9 @@ CREATE TABLE collections (
 
 CREATE TABLE statistics (
     collection INTEGER PRIMARY KEY REFERENCES collections ON DELETE CASCADE,
-    texts INTEGER NOT NULL,
-    frequencies BLOB NOT NULL         -- JSON, by concept IRI
+    last INTEGER NOT NULL,            -- the highest number of a document that counts
+    texts INTEGER,
+    frequencies BLOB                  -- JSON, by concept IRI; null while they can be counted again
 ) STRICT;
 
 CREATE TABLE documents (

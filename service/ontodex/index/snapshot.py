@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
 
-import numpy as np
 import orjson
 
 from ontodex.compute import lazy
@@ -15,38 +13,14 @@ from ontodex.index.memo import Memo
 from ontodex.index.models import StoredModel, load_model
 from ontodex.index.parsers import Parsers
 from ontodex.index.requests import IndexSettings
+from ontodex.index.rows import Row, in_batches
+from ontodex.index.statistics import load_statistics
 from ontodex.index.store import Database, Store
 from ontodex.index.versions import Loader, Reading
 from ontodex.pipeline.ontology import Ontology
-from ontodex.pipeline.texts import full_text
 from ontodex.settings import ClusterSettings
 from ontodex.vectors.analysis import Analysis
 from ontodex.vectors.subjects import Statistics
-from ontodex_loaders.documents.document import Document
-
-BATCH_CHARACTERS = 1 << 25  # how much text is held and analysed at once
-
-
-class Row(NamedTuple):
-    """A stored document."""
-
-    number: int
-    id: str
-    title: str
-    text: str
-    packed_metadata: bytes
-
-    @property
-    def metadata(self) -> dict[str, Any]:
-        return dict(orjson.loads(self.packed_metadata))
-
-    @property
-    def full_text(self) -> str:
-        return full_text(self.title, self.text)
-
-    @property
-    def document(self) -> Document:
-        return Document(self.id, self.title, self.text, self.metadata)
 
 
 class State:
@@ -114,17 +88,7 @@ class Snapshot:
 
     @lazy
     def statistics(self) -> Statistics:
-        def load() -> Statistics:
-            texts, packed = self.database.execute(
-                "SELECT texts, frequencies FROM statistics WHERE collection = ?", [self.key]
-            ).fetchone()
-            numbers, frequencies = self.ontology.numbers, np.zeros(len(self.ontology), np.int64)
-            for iri, frequency in orjson.loads(packed).items():
-                if iri in numbers:
-                    frequencies[numbers[iri]] = frequency
-            return Statistics(texts, frequencies)
-
-        return self.state.statistics.get(self.generation, load)
+        return self.state.statistics.get(self.generation, lambda: load_statistics(self))
 
     def refreshed(self) -> "Snapshot":
         """The collection after what this transaction has written."""
@@ -197,15 +161,3 @@ class Snapshot:
 
         # The id of a transaction that was rolled back is used again.
         return self.state.models.get((clustering, created), load)
-
-
-def in_batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
-    batch, size = [], 0
-    for row in rows:
-        batch.append(row)
-        size += len(row.text) + 100
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -1,47 +1,67 @@
-"""The stored snapshot of how common each concept is, which subject scores use.
+"""The snapshot of how common each concept is, which subject scores use.
 
 It is renewed only on a re-index or when the collection has doubled, so that one post changes one
-document.
+document. A renewal only marks which documents count. They are counted when a score is first needed,
+and the counts are stored before any of those documents changes.
 """
 
-from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 import numpy as np
 import orjson
 
-from ontodex.index.snapshot import Snapshot, in_batches
-from ontodex.vectors.subjects import gather_statistics
+from ontodex.index.rows import in_batches
+from ontodex.vectors.subjects import Statistics, gather_statistics
+
+if TYPE_CHECKING:
+    from ontodex.index.snapshot import Snapshot
 
 SAMPLE = 4_000
 
 
-class Counted(NamedTuple):
-    documents: int
-    texts: int
-    frequencies: bytes
-
-
-def count_concepts(snapshot: Snapshot) -> Counted:
-    """Counts over a seeded sample, so that the cost does not grow with the collection."""
-    query = "SELECT number FROM documents WHERE collection = ? ORDER BY id"
-    numbers = [number for (number,) in snapshot.database.execute(query, [snapshot.key])]
-    sample = np.random.default_rng(0).permutation(numbers)[:SAMPLE].tolist()
-    rows = next(in_batches(snapshot.rows_of("number", sample)), [])
-    texts, frequencies = gather_statistics(replace(snapshot.analyse(rows), verdicts=None))
-    seen, iris = np.flatnonzero(frequencies), snapshot.ontology.concepts.iris
-    by_iri = {iris[at]: n for at, n in zip(seen.tolist(), frequencies[seen].tolist(), strict=True)}
-    return Counted(len(numbers), texts, orjson.dumps(by_iri))
-
-
-def begin_generation(snapshot: Snapshot, counted: Counted) -> Snapshot:
-    """Store the statistics, and tell all derived data to start again."""
+def begin_generation(snapshot: "Snapshot") -> "Snapshot":
+    """Renew the statistics, and tell all derived data to start again."""
     database, key = snapshot.database, snapshot.key
-    database.execute("REPLACE INTO statistics VALUES (?, ?, ?)", [key, *counted[1:]])
+    database.execute(
+        "REPLACE INTO statistics SELECT ?, coalesce(max(number), 0), NULL, NULL FROM documents",
+        [key],
+    )
     database.execute("DELETE FROM deletions WHERE collection = ?", [key])
     database.execute(
-        "UPDATE collections SET generation = ?, counted = ? WHERE key = ?",
-        [uuid4().hex, counted.documents, key],
+        "UPDATE collections SET generation = ?, counted = documents WHERE key = ?",
+        [uuid4().hex, key],
     )
     return snapshot.refreshed()
+
+
+def load_statistics(snapshot: "Snapshot") -> Statistics:
+    last, texts, packed = snapshot.database.execute(
+        "SELECT last, texts, frequencies FROM statistics WHERE collection = ?", [snapshot.key]
+    ).fetchone()
+    if packed is None:
+        return _count(snapshot, last)
+    numbers, frequencies = snapshot.ontology.numbers, np.zeros(len(snapshot.ontology), np.int64)
+    for iri, frequency in orjson.loads(packed).items():
+        if iri in numbers:
+            frequencies[numbers[iri]] = frequency
+    return Statistics(texts, frequencies)
+
+
+def store_statistics(snapshot: "Snapshot") -> None:
+    """Call before a document is deleted or gets another text."""
+    waiting = "SELECT 1 FROM statistics WHERE collection = ? AND frequencies IS NULL"
+    if snapshot.database.execute(waiting, [snapshot.key]).fetchone():
+        (texts, frequencies), iris = snapshot.statistics, snapshot.ontology.concepts.iris
+        by_iri = {iris[at]: int(frequencies[at]) for at in np.flatnonzero(frequencies).tolist()}
+        query = "UPDATE statistics SET texts = ?, frequencies = ? WHERE collection = ?"
+        snapshot.database.execute(query, [texts, orjson.dumps(by_iri), snapshot.key])
+
+
+def _count(snapshot: "Snapshot", last: int) -> Statistics:
+    """Over a seeded sample, so that the cost hardly grows with the collection."""
+    query = "SELECT number FROM documents WHERE collection = ? AND +number <= ? ORDER BY id"
+    numbers = [number for (number,) in snapshot.database.execute(query, [snapshot.key, last])]
+    sample = np.random.default_rng(0).permutation(numbers)[:SAMPLE].tolist()
+    rows = next(in_batches(snapshot.rows_of("number", sample)), [])
+    return gather_statistics(snapshot.ontology.analyser()([row.full_text for row in rows]))

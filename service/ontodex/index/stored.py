@@ -14,8 +14,9 @@ from ontodex.index import clusterings, drawings
 from ontodex.index.clusterings import ClusterInfo, ClusteringInfo
 from ontodex.index.memberships import Assignment, assignments_of
 from ontodex.index.requests import ClusteringChanges, Page, check_paging
+from ontodex.index.rows import Row
 from ontodex.index.runs import Run, make_current, store_run, why_unpublishable
-from ontodex.index.snapshot import Row, Snapshot, State
+from ontodex.index.snapshot import Snapshot, State
 from ontodex.index.versions import prune_versions
 from ontodex.pipeline.corpus import read_corpus
 from ontodex.pipeline.evaluation import Evaluation, evaluate, flows_between

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ontodex.compute import Progress
 from ontodex.index.runs import Run, make_current, rerun, store_run
 from ontodex.index.snapshot import Snapshot, State
-from ontodex.index.statistics import Counted, begin_generation, count_concepts
+from ontodex.index.statistics import begin_generation
 from ontodex.index.store import Database, now
 from ontodex.index.versions import Reading, prune_versions
 
@@ -23,14 +23,13 @@ class Swap:
     collection: str
     basis: tuple[int, Reading, int | None]
     reading: Reading
-    counted: Counted
     run: Run | None
 
 
 def prepare_swap(before: Snapshot, after: Snapshot, progress: Progress) -> Swap:
     progress(f"re-indexing {before.name}", 0.0)
-    counted, run = count_concepts(after), rerun(before, after, progress)
-    return Swap(before.name, _basis(before), after.reading, counted, run)
+    run = rerun(before, after, progress)
+    return Swap(before.name, _basis(before), after.reading, run)
 
 
 def land_swap(state: State, database: Database, swap: Swap) -> None:
@@ -39,7 +38,7 @@ def land_swap(state: State, database: Database, swap: Swap) -> None:
         raise Overtaken
     query = "UPDATE collections SET reading = ? WHERE key = ?"
     database.execute(query, [swap.reading.model_dump_json(), found.key])
-    snapshot = begin_generation(state.revise(database, swap.collection), swap.counted)
+    snapshot = begin_generation(state.revise(database, swap.collection))
     snapshot.corrections.note_heirs(snapshot.ontology)
     make_current(snapshot, None)  # The snapshot still knows it, for the rerun's lineage.
     if swap.run is not None:
@@ -52,7 +51,7 @@ def create_collection(state: State, database: Database, name: str, reading: Read
         "INSERT INTO collections VALUES (NULL, ?, ?, ?, '', 0, 0, 0, NULL, 0)",
         [name, now(), reading.model_dump_json()],
     )
-    return begin_generation(state.snapshot(database, name), Counted(0, 0, b"{}"))
+    return begin_generation(state.snapshot(database, name))
 
 
 def _basis(snapshot: Snapshot) -> tuple[int, Reading, int | None]:

@@ -9,7 +9,8 @@ from pyoxigraph import Quad
 from ontodex.index.clusterings import entry_of, live_clusters
 from ontodex.index.corrections.table import Correction
 from ontodex.index.memo import Memo
-from ontodex.index.snapshot import Row, Snapshot
+from ontodex.index.rows import Row
+from ontodex.index.snapshot import Snapshot
 from ontodex.ontology.concepts import Concepts
 from ontodex.pipeline.cache import code_version, digest
 from ontodex.pipeline.triples import clustering_record, document_records

@@ -45,10 +45,13 @@ def code_version() -> str:
     return digest(*(file.read_bytes() for file in files), word_list_bytes(), *libraries)
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("ONTODEX_CACHE") or platformdirs.user_cache_dir("ontodex"))
+
+
 def cached(key: str, make: Callable[[], _Value]) -> _Value:
     """What `make` returned for this key before, or else what it returns now."""
-    folder = Path(os.environ.get("ONTODEX_CACHE") or platformdirs.user_cache_dir("ontodex"))
-    path = folder / "compiled" / f"{digest(key, code_version())}.pickle"
+    path = cache_folder() / "compiled" / f"{digest(key, code_version())}.pickle"
     with suppress(OSError):
         stored = memoryview(path.read_bytes())
         if stored[:4] == _checksum(stored[4:]) and len(stored) > 4:

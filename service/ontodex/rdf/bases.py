@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pyoxigraph import RdfFormat, Store, serialize
@@ -15,6 +16,8 @@ from ontodex.rdf.records import CollectionView
 
 # Bases that no collection uses are kept for a swap back, up to this many.
 _SPARE = 2
+_LARGE = 10_000  # concepts
+_SHARED = 3
 _TEXT = RdfFormat.N_TRIPLES
 
 
@@ -23,8 +26,10 @@ def base_name(view: CollectionView) -> str:
 
 
 class Bases:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    """Large ones are also kept in `shared`, for the machine's other data folders."""
+
+    def __init__(self, folder: Path, shared: Path | None) -> None:
+        self._folder, self._shared = folder, shared
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._guard = threading.Lock()
 
@@ -36,13 +41,34 @@ class Bases:
         """Put the view's ontology at `path`, loading it only if no sound base has it."""
         home = self._folder / base_name(view)
         with self._lock(home.name):
-            base = Checkpoint.find(home / "store") or _build(view, home)
+            base = Checkpoint.find(home / "store") or self._make(view, home)
             home.touch()
             return Checkpoint.save(base.read(), path)
 
     def discard(self, name: str) -> None:
         with self._lock(name):
             remove(self._folder / name)
+            if self._shared:
+                remove(self._shared / name)
+
+    def _make(self, view: CollectionView, home: Path) -> Checkpoint:
+        if not self._shared or not view.concepts or len(view.concepts.iris) < _LARGE:
+            return _build(view, home)
+        kept = self._shared / home.name
+        with suppress(OSError, RuntimeError):  # Another process may be removing it.
+            if found := Checkpoint.find(kept):
+                remove(home)
+                home.mkdir(parents=True)
+                kept.touch()
+                return Checkpoint.save(found.read(), home / "store")
+        base = _build(view, home)
+        with suppress(OSError, RuntimeError):  # A full or read-only disk costs only time.
+            self._shared.mkdir(0o700, parents=True, exist_ok=True)
+            remove(kept)
+            Checkpoint.save(base.read(), scratch(self._shared)).path.rename(kept)
+            for old in sorted(self._shared.iterdir(), key=_last_use)[:-_SHARED]:
+                remove(old)
+        return base
 
     def sweep(self, in_use: set[str]) -> None:
         with self._guard:  # No build can begin while this is held.
@@ -51,8 +77,12 @@ class Bases:
                 for home in self._folder.glob("*")
                 if home.name not in in_use and not self._locks[home.name].locked()
             ]
-            for home in sorted(spare, key=lambda home: home.stat().st_mtime_ns)[:-_SPARE]:
+            for home in sorted(spare, key=_last_use)[:-_SPARE]:
                 remove(home)
+
+
+def _last_use(folder: Path) -> int:
+    return folder.stat().st_mtime_ns
 
 
 def _build(view: CollectionView, home: Path) -> Checkpoint:

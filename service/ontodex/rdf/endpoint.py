@@ -47,11 +47,12 @@ class Endpoint:
         memory_mb: float = 2048,
         result_mb: float = 256,
         workers: int = 4,
+        shared: Path | None = None,
     ) -> None:
         self._base = checked_base(base)
         self._limits = Limits(memory_mb, result_mb)
         self._pool = Pool(workers, worker.__name__, _WORDING, seconds, memory_mb)
-        self._bases = Bases(folder.absolute() / "bases")
+        self._bases = Bases(folder.absolute() / "bases", shared)
         self._collections = folder.absolute() / "collections"
         self._lock = threading.Lock()
         self._replicas: dict[Path, Replica] = {}  # the most recently used comes last

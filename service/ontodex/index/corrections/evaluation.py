@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ontodex.index.snapshot import Snapshot, in_batches
+from ontodex.index.rows import in_batches
+from ontodex.index.snapshot import Snapshot
 from ontodex.vectors.subjects import rank_subjects
 
 _CORRECTED = "id IN (SELECT document FROM corrections WHERE collection = ?)"

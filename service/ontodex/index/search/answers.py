@@ -8,6 +8,7 @@ import numpy as np
 from ontodex.errors import InvalidInput
 from ontodex.index.browsing import ConceptName
 from ontodex.index.documents import current_clusters
+from ontodex.index.rows import Row, in_batches
 from ontodex.index.search import ranking
 from ontodex.index.search.facets import cluster_counts, count_branches, narrower_counts
 from ontodex.index.search.queries import Query, read_query
@@ -16,7 +17,7 @@ from ontodex.index.search.shelves import Shelves
 from ontodex.index.search.snippets import snippets_of
 from ontodex.index.search.terms import ConceptTerm
 from ontodex.index.search.views import View
-from ontodex.index.snapshot import Row, Snapshot, in_batches
+from ontodex.index.snapshot import Snapshot
 
 
 def search(

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontodex.compute import Bools, Ints, Longs
+from ontodex.index.rows import Row
 from ontodex.index.search.fields import field_keys
 from ontodex.index.search.postings import LAST, KeyRange, Keys, Postings, frozen
-from ontodex.index.snapshot import Row, Snapshot
+from ontodex.index.snapshot import Snapshot
 from ontodex.text.languages import stem
 from ontodex.vectors.counting import count_terms
 

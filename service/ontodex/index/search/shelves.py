@@ -13,6 +13,7 @@ import numpy as np
 
 from ontodex.compute import Bools, in_parallel
 from ontodex.index.memo import Memo
+from ontodex.index.rows import in_batches
 from ontodex.index.search.files import load_segment, save_segment
 from ontodex.index.search.segments import Segment, build_segment, rematched
 from ontodex.index.search.views import (
@@ -24,7 +25,7 @@ from ontodex.index.search.views import (
     plan_merge,
     reconcile,
 )
-from ontodex.index.snapshot import Snapshot, State, in_batches
+from ontodex.index.snapshot import Snapshot, State
 from ontodex.pipeline.cache import code_version, digest
 
 BACKLOG = 8_000  # documents

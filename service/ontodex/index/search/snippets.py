@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontodex.index.rows import Row
 from ontodex.index.search.terms import QueryTerm
-from ontodex.index.snapshot import Row, Snapshot
+from ontodex.index.snapshot import Snapshot
 
 WIDTH = 240  # characters
 _LEAD = 60  # of those, before the first highlight
