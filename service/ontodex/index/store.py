@@ -65,7 +65,11 @@ class Store:
         try:
             with self._clear_errors():
                 self._writer = self._connect()
-                self._migrate()
+                try:
+                    self._migrate()
+                except BaseException:
+                    self._writer.close()  # which rolls back a migration that failed
+                    raise
         except BaseException:
             self._owner.release()
             raise
