@@ -5,7 +5,7 @@ from statistics import fmean
 import pytest
 
 import ontodex
-from clustering.topics import groups, story_field
+from clustering.topics import groups, on_topics, story_field
 from ontodex.clustering.tree import leaves_under
 from thesauri import stories
 
@@ -68,3 +68,10 @@ def test_a_threshold_leaves_a_described_forest():
 def test_a_setting_beside_a_preset_overrides_it():
     settings = ontodex.cluster(stories(), 3, "vehicles", preset="hotho", depth=1).settings
     assert (settings.depth, settings.min_count) == (1, 5)
+
+
+def test_hotho_splits_a_cluster_that_is_larger_than_its_sample():
+    texts, classes = on_topics(2000, ("coffee", "ship"))
+    texts = [text + f" {classes[at]}" * (at % 7) for at, text in enumerate(texts)]
+    assert len(set(texts)) > 3000
+    assert groups(ontodex.cluster(texts, 2, None, preset="hotho").labels) == groups(classes)

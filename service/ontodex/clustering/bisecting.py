@@ -14,6 +14,9 @@ from ontodex.vectors.reduction import csr_parts
 _MOST_PASSES = 50
 _SETTLED = 0.003  # passes end when no more than this share of the rows moves
 _NEITHER = 2
+# A larger cluster settles on this many of its rows, and then all of them take a few passes.
+_SAMPLE = 1024
+_FULL_PASSES = 2
 
 
 def bisect(
@@ -72,9 +75,10 @@ def _two_means(
     """
     squares, wanted = np.zeros(2), np.full(len(rows), _NEITHER, np.uint8)
     side[:], wanted[0], wanted[1] = _NEITHER, 0, 1
-    for done in range(_MOST_PASSES):
+    active, last = min(len(rows), _SAMPLE), _MOST_PASSES
+    for done in range(_MOST_PASSES + _FULL_PASSES + 1):
         moved = 0
-        for member in range(len(rows)):
+        for member in range(active):
             if wanted[member] == side[member]:
                 continue
             moved += 1
@@ -86,17 +90,19 @@ def _two_means(
                     sums[terms[at], half] += weight * values[at]
                     squares[half] += np.float64(sums[terms[at], half]) ** 2
             side[member] = wanted[member]
-        if done and moved <= _SETTLED * len(rows):
-            break
+        if done == last or (done and moved <= _SETTLED * active):
+            if active == len(rows):
+                break
+            active, last = len(rows), done + _FULL_PASSES
         ones = 0
-        for member in range(len(rows)):
+        for member in range(active):
             row, dot0, dot1 = rows[member], np.float32(0), np.float32(0)
             for at in range(starts[row], starts[row + 1]):
                 dot0 += values[at] * sums[terms[at], 0]
                 dot1 += values[at] * sums[terms[at], 1]
             wanted[member] = dot1 * np.sqrt(squares[0]) > dot0 * np.sqrt(squares[1])
             ones += wanted[member]
-        if ones == 0 or ones == len(rows):  # the rows differ by no more than rounding
+        if ones == 0 or ones == active:  # the rows differ by no more than rounding
             wanted[0], wanted[1] = 0, 1
     together = 0.0
     for row in rows:

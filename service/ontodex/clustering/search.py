@@ -25,6 +25,7 @@ _SPARE_PIECES = 8  # beyond two for each cluster
 _PIECES_IN_ALL = 120  # over all tries
 _DETAILS = 1.0, 0.5, 0.33, 0.75  # each try's share of the rank; a coarser space sees broader topics
 _TRIAL_PASSES = 4
+_TRIAL_WORK = 40  # clusters x passes; a few broad clusters are cheap, and slow to settle
 
 
 def search(points: Points, vectors: Vectors, k: int, progress: Callable[[float], None]) -> Ints:
@@ -57,7 +58,8 @@ def _best(points: Points, rows: Ints, some: Vectors, tries: list[Ints]) -> Ints:
     if not points.settings.refine or points.given is not None or not points.terms.nnz:
         return max(tries, key=lambda labels: strengths_of(sums_of(some, labels)).sum())
     terms = points.terms[rows]
-    refined = (refine(terms, some, labels, passes=_TRIAL_PASSES) for labels in tries)
+    passes = max(_TRIAL_PASSES, _TRIAL_WORK // (int(tries[0].max()) + 1))
+    refined = (refine(terms, some, labels, passes=passes) for labels in tries)
     return max(refined, key=lambda labels: likelihood(terms, labels))
 
 

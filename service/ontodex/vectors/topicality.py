@@ -29,6 +29,7 @@ _OWN_SHARE = 0.7  # of a concept's coherence, which counts even if one child giv
 # A lexicon that knows only half of the topical vocabulary meets jargon, where it misreads "Apache"
 # and drowns "LINQ". It counts for nothing at the first share, and in full from the second.
 _UNFIT, _FIT = 0.5, 0.7
+_NEGLIGIBLE = 0.15  # with less trust, concepts double the work and change next to nothing
 
 
 def topical_vectors(weighted: Weighted, *, learn_focus: bool, seed: int) -> csr_array:
@@ -52,7 +53,7 @@ def topical_vectors(weighted: Weighted, *, learn_focus: bool, seed: int) -> csr_
     sums, naming = multiply(direct, places), np.diff(direct.indptr)
     known = naming @ _coherence(sums, naming) ** 2 / (texts @ coherence**2 + 1e-9)
     trust = np.clip((known - _UNFIT) / (_FIT - _UNFIT), 0, 1) ** 2 if learn_focus else 1.0
-    if not trust:
+    if trust < _NEGLIGIBLE:
         return _joined([words], weights)
     holders = _holders(concepts, first_word)
     texts = np.diff(holders.indptr)
