@@ -15,7 +15,7 @@ def photograph(url: str) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1320, "height": 640})
         page.goto(f"{url}#/demo/lattice")
-        page.get_by_role("button", name="beverage crop").click()
+        page.get_by_role("button", name="beverage crop:").click()
         page.wait_for_selector(".panel [data-document]")
         page.screenshot(path=PICTURE)
 

@@ -144,8 +144,16 @@ def test_a_document_shows_its_matches_and_takes_verdicts(page, stories, visit):
     assert [(s.label, s.accepted) for s in stories.get("a/b ?#").subjects] == [("arabica", True)]
     press(page, "Undo durum")
     expect(page.get_by_role("button", name="Reject durum")).to_be_visible()
+    page.get_by_text("Add a subject").click()
+    page.get_by_role("combobox", name="Concept").fill("gold")
+    page.get_by_role("option").first.click()
+    expect(page.get_by_role("button", name="Undo gold")).to_be_visible()
     page.keyboard.press("Escape")
     page.wait_for_url(lambda url: "doc=" not in url)
+    page.locator(".hit a").click()
+    page.locator(".text .match").first.click()
+    page.locator(".ancestry").get_by_role("link", name="coffee").click()
+    expect(page.locator(".concept h2")).to_have_text("coffee")
 
 
 def test_errors_say_what_to_do_and_keep_what_was_entered(browser, service):

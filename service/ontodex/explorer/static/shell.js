@@ -29,6 +29,7 @@ export function start(open) {
     }
     if (turn !== latest) return;
     const focused = keyOf(document.activeElement);
+    if (opened?.view !== context?.view) main.scrollTop = 0;
     context = opened;
     if (context) fill(bar, context.before, tabs(context), context.after, themeSwitch());
     document.title = [context?.title, context?.collection?.name, "Ontodex"]
@@ -57,7 +58,9 @@ export function start(open) {
     document.body.append(notices);
     if (here().params.doc !== undefined) remember({ doc: null });
   };
-  drawer.onclick = (event) => event.target === drawer && drawer.close();
+  drawer.onclick = (event) => {
+    if (event.target === drawer) drawer.close();
+  };
   addEventListener("click", (event) => {
     const anchor = event.target.closest("a[href^='#']");
     if (!anchor || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey)

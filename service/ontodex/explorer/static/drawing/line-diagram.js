@@ -12,6 +12,13 @@ const SPARSE = 16; // So few nodes can have more room.
 
 export const termsOf = (lattice, indices) => indices.map((at) => lattice.attributes[at].label);
 
+export function nameOf(lattice, node) {
+  if (!node.support) return "all terms";
+  const own = node.own_attributes.length;
+  const terms = termsOf(lattice, own ? node.own_attributes : node.intent).slice(0, 4);
+  return terms.join(own ? ", " : " + ") || "all clusters";
+}
+
 /** Gives the `content`, and `light(ids, chosen)`, which dims all other nodes. */
 export function lineDiagram(lattice, nodes, width, choose) {
   const present = new Set(nodes.map((node) => node.id));
@@ -88,9 +95,7 @@ function boxOf(lattice, node, present) {
     node,
     id: node.id,
     above: node.above.filter((id) => present.has(id)),
-    name:
-      termsOf(lattice, terms.length ? node.own_attributes : node.intent).join(", ") ||
-      said.join("; "),
+    name: nameOf(lattice, node),
     upper,
     lower,
     stubs: [],

@@ -2,7 +2,7 @@
 
 import { count, fill, h, number, sum } from "../dom.js";
 import { diagram } from "../drawing/diagram.js";
-import { lineDiagram, termsOf } from "../drawing/line-diagram.js";
+import { lineDiagram, nameOf, termsOf } from "../drawing/line-diagram.js";
 import { completion } from "../parts/completion.js";
 import {
   backButton,
@@ -91,12 +91,6 @@ function relatives({ nodes }, node) {
   for (const id of up) for (const upper of nodes[id].above) up.add(upper);
   for (const other of nodes) if (other.above.some((id) => down.has(id))) down.add(other.id);
   return new Set([...up, ...down]);
-}
-
-function nameOf(lattice, node) {
-  const own = node.own_attributes.length;
-  const terms = termsOf(lattice, own ? node.own_attributes : node.intent).slice(0, 4);
-  return terms.join(own ? ", " : " + ") || "all clusters";
 }
 
 const filter = (text, removal) => filterChip(text, changed({ ...RESET, ...removal }));
