@@ -5,7 +5,7 @@ import pytest
 
 import ontodex
 from clustering.topics import groups, on_topics, story_field
-from ontodex.clustering.choice import modularity
+from ontodex.clustering.choice import choose_k, modularity
 from thesauri import stories
 
 VIEWS = [("commodities", "commodity"), ("places", "place"), ("vehicles", "vehicle")]
@@ -55,6 +55,12 @@ def test_modularity_of_two_triangles_joined_by_one_link():
     # Six of the seven links are inside, and each half has half of all link ends.
     assert modularity(np.repeat([0, 1], 3), neighbours, weights) == pytest.approx(6 / 7 - 1 / 2)
     assert modularity(np.zeros(6, int), neighbours, weights) == pytest.approx(0, abs=1e-6)
+
+
+def test_a_flat_top_gives_its_last_k_unless_the_clusters_are_few_or_clean():
+    assert choose_k({14: 0.4, 16: 0.45, 18: 0.445, 20: 0.4, 23: 0.448}) == 18
+    assert choose_k({3: 0.3, 4: 0.4, 5: 0.399}) == 4
+    assert choose_k({20: 0.95, 23: 0.948}) == 20
 
 
 def test_wordnet_improves_on_words_for_reuters(reuters):

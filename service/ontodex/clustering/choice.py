@@ -5,27 +5,46 @@ that would by chance. Cutting through a topic lowers it, and so does joining two
 """
 
 from collections.abc import Callable
+from itertools import takewhile
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ontodex.clustering.kmeans import settle
 from ontodex.clustering.points import Points
+from ontodex.clustering.refinement import refine
 from ontodex.clustering.search import merge_back, sample, split
 from ontodex.clustering.similarity import Cosines
 from ontodex.compute import Floats, Ints
 
 _LADDER = *range(2, 13), 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 60, 80, 100
 _PIECES = 120
+_PASSES = 3
 _LINKING = 1500  # documents whose links are counted
-_NEIGHBOUR_SHARE = 0.01  # so a topic much smaller than this gets no cluster of its own
+_NEIGHBOUR_SHARE = 0.015  # so a topic much smaller than this gets no cluster of its own
 _FEW_NEIGHBOURS = 10
-_SURELY_WEIGHED = 12  # scores are uneven up to this k
+_SLACK = 0.04  # of the overlap
+_MUCH_OVERLAP = 0.25
+_MANY = 12  # clusters
+_SURELY_WEIGHED = 16  # scores are uneven up to this k
 _HOPELESS = 0.9  # of the best score; past that k, the climb ends below it
 
 
+def choose_k(scores: dict[int, float]) -> int:
+    """The k with the best score, or the last after it whose scores are about as high.
+
+    Where many topics overlap, the top of the curve is flat and modularity leans to joining them.
+    """
+    best = max(scores, key=scores.__getitem__)
+    if best < _MANY:
+        return best
+    overlap = max(1 - 1 / best - scores[best], 0)  # how far it is from clusters that nothing links
+    least = scores[best] - _SLACK * min(overlap, _MUCH_OVERLAP)
+    return max(takewhile(lambda k: scores[k] >= least, (k for k in scores if k >= best)))
+
+
 def score_ks(points: Points, tick: Callable[[], None]) -> dict[int, float]:
-    """A score for each k that is worth weighing. The highest is best."""
+    """The modularity of each k that is worth weighing, by rising k."""
     if len(points) < 3:
         return {len(points): 0.0}
     random = np.random.default_rng(points.settings.seed)
@@ -33,14 +52,17 @@ def score_ks(points: Points, tick: Callable[[], None]) -> dict[int, float]:
     # Copies are each other's nearest neighbours, so the graph is of documents.
     documents = np.searchsorted(rows, points.place[np.isin(points.place, rows)]).astype(np.int32)
     documents = documents[sample(len(documents), _LADDER[-1], random)]
-    fine = points.dense(None, rows)
+    fine, terms = points.dense(None, rows), points.terms[rows]
     neighbours, weights = _links(points.exact(rows[documents]))
     most = min(len(rows), max(len(documents) // 2, 2), _PIECES)
     pieces = settle(fine, split(fine, most, random, tick))
     scores: dict[int, float] = {}
     for k in (k for k in _LADDER if k <= most):
-        labels = merge_back(points.dense(k, rows), pieces, k)[documents]
-        scores[k] = round(modularity(labels, neighbours, weights), 4)
+        coarse = points.dense(k, rows)
+        labels = merge_back(coarse, pieces, k)
+        if k <= _MANY:  # broad topics show poorly in a space of low rank
+            labels = refine(terms, coarse, labels, trust=points.trust, passes=_PASSES)
+        scores[k] = round(modularity(labels[documents], neighbours, weights), 4)
         if k >= _SURELY_WEIGHED and scores[k] < _HOPELESS * max(scores.values()):
             break
         tick()

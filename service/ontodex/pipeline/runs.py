@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from ontodex.clustering.agglomerative import agglomerate
 from ontodex.clustering.blas import serial_blas
 from ontodex.clustering.centroids import centroids_of, indicator
-from ontodex.clustering.choice import score_ks
+from ontodex.clustering.choice import choose_k, score_ks
 from ontodex.clustering.methods import METHODS, Report
 from ontodex.clustering.points import Points, blend
 from ontodex.clustering.resumption import resume
@@ -94,7 +94,7 @@ def divide(
             points = points_of(corpus.weighted.vectors)
         if k is None and settings.threshold is None:
             k_scores = score_ks(points, lambda: report(0))
-            k = max(k_scores, key=k_scores.__getitem__)
+            k = choose_k(k_scores)
         found = METHODS[settings.method](points, k and min(k, len(points)), report)
         return found if start is None else resume(points, found, start, report), k_scores
 

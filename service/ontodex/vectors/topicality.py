@@ -27,8 +27,9 @@ _CONCEPT_COHERENCE_POWER = 0.6
 _CONCEPT_SCALE = 2.6
 _OWN_SHARE = 0.7  # of a concept's coherence, which counts even if one child gives it all
 # A lexicon that knows only half of the topical vocabulary meets jargon, where it misreads "Apache"
-# and drowns "LINQ". It counts for nothing at the first share, and in full from the second.
-_UNFIT, _FIT = 0.5, 0.7
+# and drowns "LINQ". It counts for nothing at `_UNFIT`, and in full from `_FIT`. Many texts show by
+# themselves which words go together, so they ask more of it.
+_TEXTS, _UNFIT, _FIT = (1_000, 5_000), (0.5, 0.6), 0.7
 _NEGLIGIBLE = 0.15  # with less trust, concepts double the work and change next to nothing
 
 
@@ -52,7 +53,8 @@ def topical_vectors(weighted: Weighted, *, learn_focus: bool, seed: int) -> csr_
     direct.data[:] = 1
     sums, naming = multiply(direct, places), np.diff(direct.indptr)
     known = naming @ _coherence(sums, naming) ** 2 / (texts @ coherence**2 + 1e-9)
-    trust = np.clip((known - _UNFIT) / (_FIT - _UNFIT), 0, 1) ** 2 if learn_focus else 1.0
+    unfit = np.interp(len(places), _TEXTS, _UNFIT)
+    trust = np.interp(known, (unfit, _FIT), (0, 1)) ** 2 if learn_focus else 1.0
     if trust < _NEGLIGIBLE:
         return _joined([words], weights)
     holders = _holders(concepts, first_word)
