@@ -42,7 +42,7 @@ def test_the_lattice_narrows_by_support_theta_branch_and_map_selection(page, sto
     page.get_by_role("slider", name="Theta").fill("0.7")
     expect(nodes).to_have_count(len(narrowed[1]))
     page.get_by_label("To a branch").fill("grain")
-    page.get_by_role("option").first.click()
+    page.locator("[role=option]").first.click()
     expect(page.get_by_role("link", name="Branch: grain")).to_be_visible()
     expect(nodes).to_have_count(len(narrowed[2]))
     open_tab(page, "Map")
@@ -169,9 +169,12 @@ def test_all_of_reuters_is_legible_and_has_coffee_and_cocoa_under_beverage(
         assert label_faults(page) == [], title
         assert "urn:" not in page.inner_text("main")
     open_tab(page, "Lattice")
-    page.get_by_role("link", name="beverage").click()
+    page.get_by_label("Find a term").click()
+    page.keyboard.type("beverage")
+    page.get_by_role("link", name="beverage").first.click()
     expect(page.get_by_role("heading", name="beverage")).to_be_visible()
     settle(page)
-    below = " ".join(page.locator(".node .term").all_text_contents())
+    # Where one cluster has both, they are terms of beverage's own node.
+    below = " ".join(page.locator(".node .term, .panel .chip").all_text_contents())
     assert "coffee" in below
     assert "cocoa" in below

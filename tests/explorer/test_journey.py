@@ -146,7 +146,7 @@ def test_a_document_shows_its_matches_and_takes_verdicts(page, stories, visit):
     expect(page.get_by_role("button", name="Reject durum")).to_be_visible()
     page.get_by_text("Add a subject").click()
     page.get_by_role("combobox", name="Concept").fill("gold")
-    page.get_by_role("option").first.click()
+    page.locator("[role=option]").first.click()
     expect(page.get_by_role("button", name="Undo gold")).to_be_visible()
     page.keyboard.press("Escape")
     page.wait_for_url(lambda url: "doc=" not in url)
