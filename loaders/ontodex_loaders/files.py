@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,21 +25,32 @@ class _Argument:
 
 
 def read_paths(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
-    """Read files, and every file below folders but the hidden ones. Each is read once.
+    with reading():
+        return [Source(name, read_file(file)) for name, file in list_paths(paths)]
+
+
+def list_paths(paths: Iterable[str | os.PathLike[str]]) -> list[tuple[str, Path]]:
+    """Name files, and every file below folders but the hidden ones. Each is listed once.
 
     A file in a folder is named by its path from that folder. One given by a path that goes down
     from the working directory keeps that path, and any other its last part. Where names would
     clash, they take in as many parent folders as tell them apart.
     """
-    try:
+    with reading():
         seen: set[Path] = set()
         arguments = [_expand(Path(path), seen) for path in paths]
         _tell_apart(arguments)
         return [
-            Source(name, _read(file))
+            named
             for argument in arguments
-            for name, file in zip(argument.names(), argument.files, strict=True)
+            for named in zip(argument.names(), argument.files, strict=True)
         ]
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise LoadError(
             f"Cannot read {error.filename}: {error.strerror}. Check the path and its permissions."
@@ -87,7 +99,7 @@ def _tell_apart(arguments: list[_Argument]) -> None:
             argument.base = argument.base.parent
 
 
-def _read(path: Path) -> bytes:
+def read_file(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
         raise TooLarge(f"{path} is larger than {MAX_BYTES >> 20:,} MiB. Split it, or leave it out.")
     return path.read_bytes()

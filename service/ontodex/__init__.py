@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ontodex.pipeline.ontology import Match, Ontology, load_ontology
     from ontodex.pipeline.results import Clustering
     from ontodex.pipeline.runs import cluster, describe
+    from ontodex.pipeline.shards import cluster_files, subjects_of_files
     from ontodex.pipeline.subjects import Subject, subjects
     from ontodex.pipeline.vectorizer import ConceptVectorizer
 
@@ -38,6 +39,7 @@ _MODULES = {
     "pipeline.ontology": "Match Ontology load_ontology",
     "pipeline.results": "Clustering",
     "pipeline.runs": "cluster describe",
+    "pipeline.shards": "cluster_files subjects_of_files",
     "pipeline.subjects": "Subject subjects",
     "pipeline.vectorizer": "ConceptVectorizer",
 }
@@ -63,12 +65,14 @@ __all__ = [
     "TimedOut",
     "backup",
     "cluster",
+    "cluster_files",
     "describe",
     "load_ontology",
     "open",
     "read_documents",
     "restore",
     "subjects",
+    "subjects_of_files",
 ]
 
 

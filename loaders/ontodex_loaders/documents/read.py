@@ -11,19 +11,24 @@ from ontodex_loaders.source import Source
 
 
 def read_documents(
-    sources: Sequence[Source], *, fields: Fields = DEFAULT_FIELDS, skip_bad: bool = False
+    sources: Sequence[Source],
+    *,
+    fields: Fields = DEFAULT_FIELDS,
+    skip_bad: bool = False,
+    alone: bool = True,
 ) -> Batch:
     """Read every source, or raise a LoadError that names the first bad file or record.
 
     With `skip_bad`, those are listed in `skipped` instead. Files with nothing to index, such as
     pictures and scans, are always listed there, and are an error only if nothing else was read.
+    Without `alone`, the sources are one part of a larger input.
     """
     builder = BatchBuilder(fields, skip_bad)
     batch = builder.batch
     allowance = Allowance(sum(len(source.data) for source in sources))
     for source in sources:
         try:
-            files = unpack(source, prefixed=len(sources) > 1, allowance=allowance)
+            files = unpack(source, prefixed=len(sources) > 1 or not alone, allowance=allowance)
         except LoadError as error:
             builder.reject(source.name, error)
             continue
@@ -35,7 +40,7 @@ def read_documents(
                     batch.skipped.append(part)
                 else:
                     builder.add(part)
-    if batch.skipped and not batch.documents and not skip_bad:
+    if alone and batch.skipped and not batch.documents and not skip_bad:
         first, others = batch.skipped[0], batch.skipped[1:]
         names = ", ".join(other.where for other in others[:10]) + ", ..." * (len(others) > 10)
         raise LoadError(f"{first.where}: {first.cause}" + f" Also unread: {names}" * bool(others))

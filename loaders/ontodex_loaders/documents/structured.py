@@ -3,8 +3,10 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
 from itertools import chain
-from typing import Any
+from typing import Any, BinaryIO
 
 import orjson
 
@@ -81,16 +83,28 @@ def read_table(source: Source, fields: Fields) -> Iterator[Records | Skipped]:
         yield Records(table.where, items, [row.line for row in table.rows], table.columns)
 
 
-def read_parquet(source: Source, fields: Fields) -> Iterator[Records]:
+@contextmanager
+def opened_parquet(stream: BinaryIO, name: str) -> Iterator[Any]:
+    """A `pyarrow.parquet.ParquetFile`."""
     try:
         import pyarrow
         import pyarrow.parquet
     except ImportError as error:
         raise LoadError("reading Parquet needs another package: pip install pyarrow") from error
+    try:
+        yield pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+    except LoadError:
+        raise
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise LoadError(
+            f"{name}: not a readable Parquet file ({error}). Export it again."
+        ) from error
+
+
+def read_parquet(source: Source, fields: Fields) -> Iterator[Records]:
     allowance, size = Allowance(len(source.data)), 0
     rows: list[object] = []
-    try:
-        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(source.data))
+    with opened_parquet(BytesIO(source.data), source.name) as file:
         groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
         # Repeated values take no room in the file, but a row in memory takes 100 bytes or more.
         allowance.require(sum(g.total_byte_size + 100 * g.num_rows for g in groups), source.name)
@@ -98,8 +112,4 @@ def read_parquet(source: Source, fields: Fields) -> Iterator[Records]:
             size += chunk.nbytes
             allowance.require(size, source.name)
             rows += chunk.to_pylist()
-    except LoadError:
-        raise
-    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise LoadError(f"not a readable Parquet file ({error}). Export it again.") from error
     yield Records(source.name, rows, columns=file.schema_arrow.names)

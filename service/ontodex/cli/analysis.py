@@ -1,17 +1,30 @@
 """`ontodex cluster` and `ontodex subjects`, which need no server."""
 
-from typing import Any
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ontodex.cli.console import say, show_progress, show_stage
-from ontodex.cli.inputs import documents_of, ontology_of, takes_files, takes_ontology
+from ontodex.cli.inputs import documents_of, is_large, ontology_of, takes_files, takes_ontology
 from ontodex.cli.options import flags, given
-from ontodex.settings import ClusterSettings
+from ontodex.settings import ClusterSettings, FileSettings
 
-_FORMATS = ["table", "json", "csv", "turtle"]
+if TYPE_CHECKING:
+    from ontodex_loaders.documents.document import Document
+
+_FORMATS = ["table", "json", "csv", "turtle", "parquet"]
 _OUTPUT = click.option(
-    "-o", "--output", type=click.File("wb"), default="-", help="Default: standard output."
+    "-o",
+    "--output",
+    metavar="PATH",
+    default="-",
+    help="A file, or for Parquet a new folder. Default: standard output.",
+)
+_SCHEDULER = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."
 )
 
 
@@ -20,11 +33,12 @@ _OUTPUT = click.option(
     "--format", type=click.Choice([*_FORMATS, "html"]), default="table", show_default=True
 )
 @_OUTPUT
+@_SCHEDULER
 @click.option("--evaluate", metavar="FIELD", help="Score the clusters against this field.")
 @takes_ontology
 @takes_files
 @flags(ClusterSettings, without={"blend"})
-def cluster(files: tuple[str, ...], format: str, output: Any, **values: Any) -> None:
+def cluster(files: tuple[str, ...], format: str, output: str, **values: Any) -> None:
     """Cluster FILES: documents, tables, folders, archives, or - for standard input."""
     settings = given(values, ClusterSettings)
     ClusterSettings.parse(settings)  # A bad setting is refused before the slow steps.
@@ -32,14 +46,25 @@ def cluster(files: tuple[str, ...], format: str, output: Any, **values: Any) -> 
     from ontodex.pipeline import runs
 
     show_progress()
-    documents, ontology = documents_of(files, values), ontology_of(values)
-    result = runs.cluster(documents, ontology=ontology, progress=show_stage, **settings)
-    show_stage("", 1)
-    for note in result.notes:
-        say(note)
-    output.write(rendering.CLUSTERS[format](documents, result).encode())
-    if field := values["evaluate"]:
-        found = result.evaluate(one.metadata.get(field) for one in documents)
+    field = values["evaluate"]
+    if format == "parquet" or (format == "table" and (values["scheduler"] or is_large(files))):
+        from ontodex.pipeline.shards import cluster_files
+
+        with _in_shards(files, format, output, values) as arguments:
+            run = cluster_files(evaluate_field=field, **arguments, **settings)
+        for note in run.notes:
+            say(note)
+        _write("-" if format == "parquet" else output, rendering.cluster_table(run.clusters))
+        found = run.evaluation
+    else:
+        documents, ontology = _held(files, format, values), ontology_of(values)
+        result = runs.cluster(documents, ontology=ontology, progress=show_stage, **settings)
+        show_stage("", 1)
+        for note in result.notes:
+            say(note)
+        _write(output, rendering.CLUSTERS[format](documents, result))
+        found = result.evaluate(one.metadata.get(field) for one in documents) if field else None
+    if found:
         say(
             f"Against {field!r}: purity {found.purity:.3f}, inverse purity "
             f"{found.inverse_purity:.3f}, NMI {found.nmi:.3f}, ARI {found.ari:.3f}"
@@ -49,12 +74,13 @@ def cluster(files: tuple[str, ...], format: str, output: Any, **values: Any) -> 
 @click.command()
 @click.option("--format", type=click.Choice(_FORMATS), default="table", show_default=True)
 @_OUTPUT
+@_SCHEDULER
 @click.option(
     "-k", "--limit", type=click.IntRange(1), default=5, show_default=True, help="Subjects for each."
 )
 @takes_ontology
 @takes_files
-def subjects(files: tuple[str, ...], format: str, output: Any, limit: int, **values: Any) -> None:
+def subjects(files: tuple[str, ...], format: str, output: str, limit: int, **values: Any) -> None:
     """Rank the subjects of FILES: documents, tables, folders, archives, or - for standard input."""
     from ontodex.cli import rendering
     from ontodex.pipeline.texts import as_texts, require_words
@@ -62,9 +88,51 @@ def subjects(files: tuple[str, ...], format: str, output: Any, limit: int, **val
     from ontodex.vectors.subjects import gather_statistics
 
     show_progress()
-    documents, ontology = documents_of(files, values), ontology_of(values)
+    if format == "parquet":
+        from ontodex.pipeline.shards import subjects_of_files
+
+        with _in_shards(files, format, output, values) as arguments:
+            subjects_of_files(limit=limit, **arguments)
+        return
+    documents, ontology = _held(files, format, values), ontology_of(values)
     analysis = ontology.analyser()(as_texts(documents))
     for note in require_words(analysis):
         say(note)
     records = document_records(documents, ontology, analysis, gather_statistics(analysis), limit)
-    output.write(rendering.SUBJECTS[format](records, ontology).encode())
+    _write(output, rendering.SUBJECTS[format](records, ontology))
+
+
+@contextmanager
+def _in_shards(
+    files: tuple[str, ...], format: str, output: str, values: dict[str, Any]
+) -> Iterator[dict[str, Any]]:
+    """The arguments that the functions over shards have in common."""
+    from ontodex.pipeline.distributed import connected
+
+    if "-" in files:
+        raise click.UsageError("Shards are read twice, so give files and not standard input.")
+    if format == "parquet" and output == "-":
+        raise click.UsageError("Give a folder for the Parquet files, with --output.")
+    with connected(values["scheduler"]) as client, warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: say(str(message))
+        yield given(values, FileSettings) | {
+            "paths": files,
+            "output": output if format == "parquet" else None,
+            "ontology": ontology_of(values),
+            "client": client,
+            "progress": show_stage,
+        }
+    show_stage("", 1)
+
+
+def _held(files: tuple[str, ...], format: str, values: dict[str, Any]) -> list["Document"]:
+    if values["scheduler"]:
+        raise click.UsageError(f"Workers cannot write {format}. Give --format parquet.")
+    if is_large(files):
+        say(f"For {format}, every document is held in memory. --format parquet streams them.")
+    return documents_of(files, values)
+
+
+def _write(output: str, text: str) -> None:
+    with click.open_file(output, "wb", lazy=True) as file:
+        file.write(text.encode())

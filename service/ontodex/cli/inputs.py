@@ -1,18 +1,21 @@
 """The documents and the ontology that a command's arguments name."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from ontodex.cli.console import say
 from ontodex.cli.options import flags, given
+from ontodex.errors import InvalidInput
 from ontodex.settings import FileSettings, Link, OntologySettings
 
 if TYPE_CHECKING:
     from ontodex.pipeline.ontology import Ontology
-    from ontodex_loaders.documents.document import Document
+    from ontodex_loaders.documents.document import Document, Skipped
+
+WHOLE_BYTES = 256 << 20  # larger input is read shard by shard where the command can do so
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -44,6 +47,20 @@ def takes_ontology(command: _Command) -> _Command:
     return command
 
 
+def file_settings(values: Mapping[str, Any]) -> FileSettings:
+    return FileSettings.parse(given(values, FileSettings))
+
+
+def is_large(files: Sequence[str]) -> bool:
+    from ontodex.pipeline.sources import loading
+    from ontodex_loaders.files import list_paths
+
+    if "-" in files:
+        return False
+    with loading():
+        return sum(path.stat().st_size for _, path in list_paths(files)) > WHOLE_BYTES
+
+
 def documents_of(files: Sequence[str], values: Mapping[str, Any]) -> list["Document"]:
     """`-` is standard input."""
     from ontodex.pipeline.files import read_batch
@@ -53,16 +70,40 @@ def documents_of(files: Sequence[str], values: Mapping[str, Any]) -> list["Docum
     from ontodex_loaders.files import read_paths
     from ontodex_loaders.source import Source
 
-    wanted = FileSettings.parse(given(values, FileSettings))
+    wanted = file_settings(values)
     with loading():
         sources = read_paths(file for file in files if file != "-")
     if "-" in files:
         sources.append(Source(STANDARD_INPUT, sys.stdin.buffer.read()))
     fields = Fields(wanted.text_field, wanted.title_field, wanted.id_field)
     batch = read_batch(sources, fields, wanted.skip_bad)
-    for skipped in batch.skipped:
-        say(f"Skipped {skipped.where}: {skipped.cause}")
+    say_skipped(batch.skipped)
     return batch.documents
+
+
+def stream_documents(files: Sequence[str], values: Mapping[str, Any]) -> Iterator["Document"]:
+    """As `documents_of`, but large input is not held."""
+    if not is_large(files):
+        yield from documents_of(files, values)
+        return
+    from ontodex.pipeline.files import shards_of
+
+    contents: dict[str, int] = {}
+    for shard in shards_of(files, file_settings(values)):
+        batch = shard.read()
+        say_skipped(batch.skipped)
+        for one in batch.documents:
+            content = hash((one.title, one.text))
+            if one.id not in contents:
+                contents[one.id] = content
+                yield one
+            elif contents[one.id] != content:
+                raise InvalidInput(f"The id {one.id!r} is used twice. Give each document its own.")
+
+
+def say_skipped(skipped: Sequence["Skipped"]) -> None:
+    for one in skipped:
+        say(f"Skipped {one.where}: {one.cause}")
 
 
 def ontology_of(values: Mapping[str, Any]) -> "Ontology":

@@ -1,19 +1,16 @@
 """`ontodex post`: reads files here, and sends their documents to a running service."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 from urllib.parse import quote, urlsplit
 
 import click
 import orjson
 
 from ontodex.cli.console import printable, show_stage
-from ontodex.cli.inputs import documents_of, takes_files
+from ontodex.cli.inputs import stream_documents, takes_files
 from ontodex.errors import OntodexError
 from ontodex.web.settings import is_loopback
-
-if TYPE_CHECKING:
-    from ontodex_loaders.documents.document import Document
 
 _REQUEST_BYTES = 32 << 20
 _FIELDS = {"text_field": "text", "title_field": "title", "id_field": "id"}
@@ -55,13 +52,30 @@ class _Client:
 @takes_files
 def post(files: tuple[str, ...], collection: str, ontology: tuple[str, ...], **values: Any) -> None:
     """Send FILES to a running service. All are read and checked before any is sent."""
-    documents = documents_of(files, values)
-    client = _Client(values["url"], collection, values["token"])
-    if ontology:
-        client.send("PUT", "", json={"ontology": [one for one in ontology if one != "none"]})
+    with SpooledTemporaryFile(8 * _REQUEST_BYTES) as lines:
+        count = 0
+        for document in stream_documents(files, values):
+            try:
+                lines.write(orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE))
+            except OSError as error:
+                raise OntodexError(
+                    f"Cannot write a temporary file: {error.strerror}. Set TMPDIR to a folder "
+                    "with room for the documents."
+                ) from None
+            count += 1
+        client = _Client(values["url"], collection, values["token"])
+        if ontology:
+            client.send("PUT", "", json={"ontology": [one for one in ontology if one != "none"]})
+        lines.seek(0)
+        created, replaced = _send(client, lines, count)
+    show_stage("", 1)
+    click.echo(f"{printable(collection)}: {created:,} created, {replaced:,} replaced")
+
+
+def _send(client: _Client, lines: IO[bytes], count: int) -> tuple[int, int]:
     created = replaced = 0
-    for body in _bodies(documents):
-        show_stage("posting", (created + replaced) / len(documents))
+    while body := lines.read(_REQUEST_BYTES) + lines.readline():
+        show_stage("posting", (created + replaced) / count)
         headers = {"Content-Type": "application/x-ndjson"}
         try:
             reply = client.send("POST", "/documents", data=body, params=_FIELDS, headers=headers)
@@ -69,16 +83,4 @@ def post(files: tuple[str, ...], collection: str, ontology: tuple[str, ...], **v
             done = f" The first {created + replaced:,} are stored; posting them again is safe."
             raise OntodexError(f"{error}{done * bool(created + replaced)}") from None
         created, replaced = created + reply["created"], replaced + reply["replaced"]
-    show_stage("", 1)
-    click.echo(f"{printable(collection)}: {created:,} created, {replaced:,} replaced")
-
-
-def _bodies(documents: Iterable["Document"]) -> Iterator[bytes]:
-    body = bytearray()
-    for one in documents:
-        body += orjson.dumps(one, option=orjson.OPT_APPEND_NEWLINE)
-        if len(body) >= _REQUEST_BYTES:
-            yield bytes(body)
-            body.clear()
-    if body:
-        yield bytes(body)
+    return created, replaced

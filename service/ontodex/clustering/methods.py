@@ -1,13 +1,15 @@
 """The back ends. Adding one is a new module, a row here and a name in `settings.Method`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontodex.clustering.agglomerative import agglomerate
+from ontodex.clustering.agglomerative import DISTINCT_LIMIT, agglomerate
 from ontodex.clustering.bisecting import bisect
 from ontodex.clustering.kmeans import tree_over
+from ontodex.clustering.microclusters import agglomerate_roughly
 from ontodex.clustering.points import Points
 from ontodex.clustering.refinement import refine
 from ontodex.clustering.search import search
@@ -35,6 +37,11 @@ def _bisecting(points: Points, k: int | None, report: Report) -> Partition:
 
 def _agglomerative(points: Points, k: int | None, report: Report) -> Partition:
     settings, vectors = points.settings, points.vectors(k)
+    if len(points) > DISTINCT_LIMIT:
+        rough = agglomerate_roughly(points, k, report)
+        if settings.refine and k is not None:
+            return replace(finished(points, vectors, rough.labels, report), is_approximate=True)
+        return replace(rough, labels=rough.labels[points.place])
     documents, linkage = vectors[points.place], settings.linkage
     found = agglomerate(
         documents, linkage=linkage, k=k, threshold=settings.threshold, progress=report

@@ -24,6 +24,7 @@ class Partition:
     labels: Ints  # one cluster number per document
     tree: Tree  # its leaves are the clusters
     dendrogram: Tree | None = None  # its leaves are the documents, if the back end builds one
+    is_approximate: bool = False
 
 
 def cut(tree: Tree, *, k: int | None = None, height: float | None = None) -> Partition:

@@ -17,6 +17,7 @@ from ontodex.index.store import Database
 from ontodex.index.swaps import Overtaken, Swap, land_swap, prepare_swap
 from ontodex.index.versions import Reading, Version, VersionId
 from ontodex.ontology.changes import Changes, compare_concepts
+from ontodex.pipeline.cache import content_digest
 from ontodex.pipeline.ontology import Ontology, OntologyLike, load_ontology, ontology_from
 from ontodex.pipeline.sources import SHIPPED, shipped_sources
 from ontodex_loaders.source import Source
@@ -89,7 +90,7 @@ class Catalogue:
         """
         progress("loading the ontology", 0.0)
         ontology = self._read(name, source, language, isolated)
-        content = versions.content_digest(ontology.sources), ontology.settings.language
+        content = content_digest(ontology.sources), ontology.settings.language
         while True:
             with suppress(Overtaken):
                 with self._state.store.reading() as database:
@@ -164,7 +165,7 @@ class Catalogue:
                 )
             if name in SHIPPED:
                 active = versions.find_active(database, name)
-                if not active or active.digest == versions.content_digest(shipped_sources(name)):
+                if not active or active.digest == content_digest(shipped_sources(name)):
                     raise Conflict(f"The ontology {name!r} ships with Ontodex and stays.")
             versions.active_version(database, name)
             versions.activate(database, name, None)
@@ -199,7 +200,7 @@ class Catalogue:
                 stem = re.sub(
                     r"\W", "_", PurePosixPath(ontology.sources[0].name).name.split(".")[0]
                 )
-                name = f"{stem[:80] or 'ontology'}-{versions.content_digest(ontology.sources)[:8]}"
+                name = f"{stem[:80] or 'ontology'}-{content_digest(ontology.sources)[:8]}"
                 names.append(self.put(name, ontology).name)
         return names
 

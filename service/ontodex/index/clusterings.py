@@ -149,12 +149,7 @@ def info_of(snapshot: Snapshot, id: int) -> ClusteringInfo:
         )
         for cluster in live_clusters(snapshot, id)
     ]
-    members, arrived, unplaced, fit, arrivals_fit = database.execute(
-        "SELECT count(*), count(*) FILTER (WHERE arrived), count(*) FILTER (WHERE cluster < 0),"
-        " round(avg(strength) FILTER (WHERE NOT arrived), 4),"
-        " round(avg(strength) FILTER (WHERE arrived), 4) FROM memberships WHERE clustering = ?",
-        [id],
-    ).fetchone()
+    members, arrived, unplaced, fit, arrivals_fit = _tally(snapshot, id)
     left, unassigned = entry.document_count - (members - arrived), snapshot.document_count - members
     return ClusteringInfo(
         **vars(entry),
@@ -168,4 +163,18 @@ def info_of(snapshot: Snapshot, id: int) -> ClusteringInfo:
         drift=Drift(arrived, left, unassigned, fit, arrivals_fit),
         lineage=LINEAGE.validate_json(lineage),
         notes=summary.notes,
+    )
+
+
+def _tally(snapshot: Snapshot, id: int) -> tuple[Any, ...]:
+    """It reads every member, so it is kept until one comes or goes."""
+    database = snapshot.database
+    key = database.execute("SELECT id, created, stamp FROM clusterings WHERE id = ?", [id])
+    query = (
+        "SELECT count(*), count(*) FILTER (WHERE arrived), count(*) FILTER (WHERE cluster < 0),"
+        " round(avg(strength) FILTER (WHERE NOT arrived), 4),"
+        " round(avg(strength) FILTER (WHERE arrived), 4) FROM memberships WHERE clustering = ?"
+    )
+    return snapshot.state.tallies.get(
+        key.fetchone(), lambda: database.execute(query, [id]).fetchone()
     )

@@ -27,7 +27,7 @@ from ontodex.index.requests import (
     checked_name,
     page_of,
 )
-from ontodex.index.runs import run_clustering
+from ontodex.index.runs import run_clustering, run_model
 from ontodex.index.search import answers
 from ontodex.index.search.results import Results
 from ontodex.index.search.shelves import BACKLOG
@@ -37,10 +37,13 @@ from ontodex.index.swaps import Overtaken, create_collection, land_swap, prepare
 from ontodex.index.triples import TripleView
 from ontodex.index.versions import Reading, prune_versions, revised
 from ontodex.pipeline.annotation import SUBJECTS
-from ontodex.pipeline.files import read_batch
+from ontodex.pipeline.files import PathLike, read_batch
+from ontodex.pipeline.modelfile import unpack_model
 from ontodex.pipeline.ontology import Ontology, OntologyLike
+from ontodex.pipeline.sources import loading
 from ontodex.rdf.formats import Answer
 from ontodex_loaders.documents.document import Fields
+from ontodex_loaders.files import read_paths
 
 if TYPE_CHECKING:
     from ontodex.index.index import Index
@@ -299,6 +302,16 @@ class Collection:
         progress("storing the result", 0.95)
         run = replace(run, query=query, name=wanted.name)
         return land_run(self._state, self.name, snapshot.key, run, publish=wanted.publish)
+
+    def load_model(
+        self, file: PathLike | bytes, *, publish: bool = True, progress: Progress = no_progress
+    ) -> StoredClustering:
+        """Keep the model that `cluster_files` wrote as a clustering, with the documents placed."""
+        with loading():
+            data = file if isinstance(file, bytes) else read_paths([file])[0].data
+        with self._state.reading(self.name) as snapshot:
+            run = run_model(snapshot, unpack_model(data, snapshot.ontology), progress)
+        return land_run(self._state, self.name, snapshot.key, run, publish=publish)
 
     def clustering(self, id: int | str = "current") -> StoredClustering:
         return StoredClustering(self._state, self.name, id)

@@ -15,7 +15,7 @@ def tree_of(snapshot: Snapshot, id: int, *, documents: bool) -> TreeInfo:
     if not documents:
         return cluster_tree(stored.model.tree, clusters)
     if stored.dendrogram is None:
-        raise Conflict("Only an agglomerative run has a tree down to its documents.")
+        raise Conflict("Only an agglomerative run that is exact has a tree down to its documents.")
     rows = snapshot.database.execute(
         "SELECT number, coalesce(nullif(title, ''), id), cluster, id"
         " FROM memberships JOIN documents ON number = document WHERE clustering = ?",

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from ontodex.clustering.continuity import Descent, trace
+from ontodex.index.memberships import shared_labels
 from ontodex.index.snapshot import Snapshot
 
 
@@ -106,9 +107,5 @@ def _clusters(snapshot: Snapshot, clustering: int | None) -> dict[int, tuple[int
 
 
 def _descent(snapshot: Snapshot, old: int | None, new: int) -> Descent:
-    pairs = snapshot.database.execute(
-        "SELECT was.cluster, now.cluster FROM memberships AS was JOIN memberships AS now"
-        " USING (document) WHERE was.clustering = ? AND now.clustering = ?",
-        [old, new],
-    ).fetchall()
-    return trace(*np.array(pairs, np.int64).reshape(-1, 2).T)
+    _, before, after = shared_labels(snapshot, old, new)
+    return trace(before.astype(np.int64), after.astype(np.int64))

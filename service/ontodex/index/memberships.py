@@ -3,9 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from ontodex.clustering.centroids import Memberships
+from ontodex.compute import Ints, Longs, chunks
 from ontodex.index.rows import Row, in_batches
 from ontodex.index.snapshot import Snapshot
+
+_ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +33,36 @@ def store_memberships(
     snapshot: Snapshot, clustering: int, numbers: list[int], found: Memberships, *, arrived: bool
 ) -> None:
     """Documents that have gone since they were read are passed over."""
-    columns = *found.clusters.T.tolist(), *found.cosines.T.astype(float).round(4).tolist()
-    snapshot.database.executemany(
-        f"INSERT INTO memberships SELECT {clustering:d}, number, {arrived:d},"
-        " ?2, ?3, ?4, ?5, ?6, ?7 FROM documents WHERE number = ?1",
-        zip(numbers, *columns, strict=True),
+    for part in chunks(len(numbers), _ROWS_AT_ONCE):
+        clusters, cosines = found.clusters[part], found.cosines[part].astype(float).round(4)
+        snapshot.database.executemany(
+            f"INSERT INTO memberships SELECT {clustering:d}, number, {arrived:d},"
+            " ?2, ?3, ?4, ?5, ?6, ?7 FROM documents WHERE number = ?1",
+            zip(numbers[part], *clusters.T.tolist(), *cosines.T.tolist(), strict=True),
+        )
+
+
+def labels_of(
+    snapshot: Snapshot, clustering: int | None, *, arrivals: bool = True
+) -> tuple[Longs, Ints]:
+    """The members' numbers, rising, and each one's cluster."""
+    rows = snapshot.database.execute(
+        "SELECT document, cluster FROM memberships WHERE clustering = ? AND arrived <= ?"
+        " ORDER BY document",
+        [clustering, arrivals],
     )
+    pairs = np.fromiter(rows, [("number", np.int64), ("cluster", np.int32)])
+    return pairs["number"].copy(), pairs["cluster"].copy()
+
+
+def shared_labels(
+    snapshot: Snapshot, one: int | None, other: int, *, arrivals: bool = True
+) -> tuple[Longs, Ints, Ints]:
+    """The numbers of the documents that two clusterings share, and their clusters in each."""
+    first, ours = labels_of(snapshot, one, arrivals=arrivals)
+    second, theirs = labels_of(snapshot, other, arrivals=arrivals)
+    numbers, here, there = np.intersect1d(first, second, assume_unique=True, return_indices=True)
+    return numbers, ours[here], theirs[there]
 
 
 def nearest_clusters(snapshot: Snapshot, clustering: int, rows: Sequence[Row]) -> Memberships:

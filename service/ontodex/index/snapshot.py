@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 import orjson
 
@@ -10,7 +11,6 @@ from ontodex.compute import lazy
 from ontodex.errors import NotFound
 from ontodex.index.corrections.table import Correction, Table
 from ontodex.index.memo import Memo
-from ontodex.index.models import StoredModel, load_model
 from ontodex.index.parsers import Parsers
 from ontodex.index.requests import IndexSettings
 from ontodex.index.rows import Row, in_batches
@@ -18,6 +18,7 @@ from ontodex.index.statistics import load_statistics
 from ontodex.index.store import Database, Store
 from ontodex.index.versions import Loader, Reading
 from ontodex.pipeline.ontology import Ontology
+from ontodex.pipeline.packing import StoredModel, load_model
 from ontodex.settings import ClusterSettings
 from ontodex.vectors.analysis import Analysis
 from ontodex.vectors.subjects import Statistics
@@ -30,6 +31,7 @@ class State:
         self.store, self.settings = store, settings
         self.load, self.parsers = Loader(), Parsers(settings)
         self.models: Memo[StoredModel] = Memo(32)
+        self.tallies: Memo[tuple[Any, ...]] = Memo(64)
         self.statistics: Memo[Statistics] = Memo(32)
 
     @contextmanager

@@ -2,41 +2,31 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from ontodex.clustering.gamma import Gamma
 from ontodex.clustering.quality import ari
 from ontodex.errors import Conflict, InvalidInput, NotFound
 from ontodex.index import clusterings, drawings
 from ontodex.index.clusterings import ClusterInfo, ClusteringInfo
-from ontodex.index.memberships import Assignment, assignments_of
+from ontodex.index.memberships import Assignment, assignments_of, labels_of, shared_labels
+from ontodex.index.recuts import recut, restore
 from ontodex.index.requests import ClusteringChanges, Page, check_paging
-from ontodex.index.rows import Row
-from ontodex.index.runs import Run, make_current, store_run, why_unpublishable
+from ontodex.index.runs import Run, make_current, sample_of, store_run, why_unpublishable
 from ontodex.index.snapshot import Snapshot, State
 from ontodex.index.versions import prune_versions
-from ontodex.pipeline.corpus import read_corpus
 from ontodex.pipeline.evaluation import Evaluation, evaluate, flows_between
 from ontodex.pipeline.lattices import Lattice
 from ontodex.pipeline.model import SIMILAR
 from ontodex.pipeline.pictures import ClusterMap, TreeInfo, cluster_map
 from ontodex.pipeline.reports import Report, Rows
-from ontodex.pipeline.results import Clustering, Dendrogram
+from ontodex.pipeline.results import Clustering
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _LONGEST_LABEL = 200
-_MEMBERS = "number IN (SELECT document FROM memberships WHERE clustering = ? AND arrived <= ?)"
-_SHARED = (
-    "SELECT id, one.cluster, other.cluster FROM memberships AS one"
-    " CROSS JOIN memberships AS other USING (document) CROSS JOIN documents ON number = document"
-    " WHERE one.clustering = ? AND other.clustering = ? AND NOT one.arrived AND NOT other.arrived"
-    " ORDER BY document"
-)
 
 
 @dataclass(frozen=True)
@@ -122,15 +112,18 @@ class StoredClustering:
     def evaluate(self, field: str) -> Evaluation:
         """Purity, inverse purity, NMI, ARI and a confusion table, against a metadata field."""
         with self._reading() as (snapshot, id):
-            labels = self._labels(snapshot, id)
-            metadata = {row.number: row.metadata for row in snapshot.rows(_MEMBERS, [id, True])}
-        if not any(field in values for values in metadata.values()):
-            known = ", ".join(sorted({key for values in metadata.values() for key in values})[:50])
+            numbers, labels = labels_of(snapshot, id)
+            classes, fields = [], set[str]()
+            for row in snapshot.rows_of("number", numbers.tolist()):
+                metadata = row.metadata
+                classes.append(metadata.get(field))
+                fields.update(metadata)
+        if field not in fields:
+            known = ", ".join(sorted(fields)[:50])
             raise InvalidInput(
                 f"No document has the field {field!r}. They have: {known or 'none'}."
             )
-        classes = [metadata[number].get(field) for number in labels]
-        return evaluate(np.array(list(labels.values()), np.int32), classes)
+        return evaluate(labels, classes)
 
     def compare(
         self, other: "StoredClustering | int | str", *, limit: int = 100, gamma: bool = True
@@ -140,23 +133,21 @@ class StoredClustering:
         wanted = other.id if isinstance(other, StoredClustering) else other
         with self._reading() as (snapshot, id):
             second, measured = clusterings.resolve(snapshot, wanted), None
-            shared = snapshot.database.execute(_SHARED, [id, second]).fetchall()
+            shared, sources, targets = shared_labels(snapshot, id, second, arrivals=False)
             if gamma:
-                rows = list(snapshot.rows(f"{_MEMBERS} AND {_MEMBERS}", [id, False, second, False]))
-                first = self._restore(snapshot, id, rows)
-                measured = first.gamma(self._restore(snapshot, second, rows))
-        sources, targets = (np.array([row[side] for row in shared], np.int32) for side in (1, 2))
-        flows = [
-            Move(
-                flow.source,
-                flow.target,
-                flow.moved,
-                len(flow.documents),
-                [shared[at][0] for at in flow.documents[:limit]],
-            )
-            for flow in flows_between(sources, targets, np.arange(len(shared)))
-        ]
-        agreement = ari(sources, targets) if shared else None
+                rows = sorted(sample_of(snapshot.rows_of("number", shared.tolist()))[0].items)
+                measured = restore(snapshot, id, rows).gamma(restore(snapshot, second, rows))
+            flows = [
+                Move(
+                    flow.source,
+                    flow.target,
+                    flow.moved,
+                    len(flow.documents),
+                    [row.id for row in snapshot.rows_of("number", flow.documents[:limit])],
+                )
+                for flow in flows_between(sources, targets, shared)
+            ]
+        agreement = ari(sources, targets) if len(shared) else None
         return StoredComparison(len(shared), measured, agreement, flows)
 
     def to_frame(self, of: Rows = "documents") -> "DataFrame":
@@ -218,41 +209,15 @@ class StoredClustering:
 
     def _report(self) -> Report:
         with self._reading() as (snapshot, id):
-            return drawings.report_of(snapshot, id, sorted(snapshot.rows(_MEMBERS, [id, True])))
+            members = snapshot.rows_of("number", labels_of(snapshot, id)[0].tolist())
+            return drawings.report_of(snapshot, id, list(members))
 
     def _derive(
         self, change: Callable[[Clustering], Clustering], publish: bool
     ) -> "StoredClustering":
         with self._reading() as (snapshot, id):
-            rows = sorted(snapshot.rows(_MEMBERS, [id, True]))
-            if not rows:
-                raise Conflict(f"None of the documents of clustering {id} is left.")
-            result, numbers = (
-                change(self._restore(snapshot, id, rows)),
-                [row.number for row in rows],
-            )
-            run = Run.of(result, clusterings.reading_of(snapshot, id), numbers)
-            run, key = replace(run, query=clusterings.entry_of(snapshot, id).query), snapshot.key
+            run, key = recut(snapshot, id, change), snapshot.key
         return land_run(self._state, self._collection, key, run, publish=publish)
-
-    def _restore(self, snapshot: Snapshot, id: int, rows: list[Row]) -> Clustering:
-        """The stored result over `rows`, which are members of it."""
-        stored, labels = snapshot.model(id), self._labels(snapshot, id)
-        model = stored.model
-        texts = [row.full_text for row in rows]
-        verdicts = snapshot.corrections.verdicts(model.ontology, [row.id for row in rows])
-        corpus = read_corpus(texts, model.ontology, model.settings, model.space, verdicts=verdicts)
-        by_row = np.array([labels[row.number] for row in rows], np.int32)[corpus.order]
-        placed = {row.number: at for at, row in enumerate(rows) if labels[row.number] >= 0}
-        whole = None
-        if stored.dendrogram and placed.keys() == set(stored.leaves.tolist()):
-            whole = Dendrogram(stored.dendrogram, np.array([placed[n] for n in stored.leaves]))
-        return Clustering(model, corpus, by_row, whole)
-
-    @staticmethod
-    def _labels(snapshot: Snapshot, id: int) -> dict[int, int]:
-        query = "SELECT document, cluster FROM memberships WHERE clustering = ?"
-        return dict(snapshot.database.execute(query, [id]))
 
     @staticmethod
     def _check_cluster(snapshot: Snapshot, id: int, cluster: int | None) -> None:

@@ -1,6 +1,5 @@
 """Stored ontology versions, and the readings that collections and clusterings make of them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ from ontodex.index.memo import Memo
 from ontodex.index.requests import CollectionSettings
 from ontodex.index.store import Database, now
 from ontodex.ontology.edits import LabelEdit
-from ontodex.pipeline.cache import digest
+from ontodex.pipeline.cache import content_digest
 from ontodex.pipeline.ontology import Ontology, ontology_from
 from ontodex.pipeline.sources import SHIPPED
 from ontodex.settings import OntologySettings, Settings
@@ -61,10 +60,6 @@ class Version:
     @property
     def id(self) -> VersionId:
         return VersionId(name=self.name, version=self.version)
-
-
-def content_digest(sources: Sequence[Source]) -> str:
-    return digest(*sorted(digest(source.data) for source in sources))
 
 
 def list_versions(database: Database, name: str) -> list[Version]:

@@ -6,7 +6,7 @@ import os
 import pickle
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
@@ -17,6 +17,7 @@ import platformdirs
 
 import ontodex_loaders
 from ontodex.pipeline.sources import word_list_bytes
+from ontodex_loaders.source import Source
 
 MAX_BYTES = 2 << 30
 _LIBRARIES = ("bm25s", "numpy", "owlrl", "pyoxigraph", "pystemmer", "scipy", "stopwords")
@@ -32,6 +33,10 @@ def digest(*parts: str | bytes) -> str:
         hashed.update(len(data).to_bytes(8, "big"))
         hashed.update(data)
     return hashed.hexdigest()[:32]
+
+
+def content_digest(sources: Sequence[Source]) -> str:
+    return digest(*sorted(digest(source.data) for source in sources))
 
 
 @cache

@@ -111,7 +111,9 @@ def _context(
 ) -> tuple[list[Row], float]:
     space, size, theta = corpus.weighted.space, len(corpus.ontology), corpus.settings.theta
     number = {name: size + at for at, name in enumerate(evidence.stems.names)}
-    term_of = np.array([*space.concepts.tolist(), *map(number.__getitem__, space.stems)], np.int64)
+    # A space that was learnt on other texts has stems that these lack, and no centroid has those.
+    stems = (number.get(name, 0) for name in space.stems)
+    term_of = np.array([*space.concepts.tolist(), *stems], np.int64)
     weights = terms.by_term(centroids, term_of, size + len(number))
     if not corpus.settings.fold:
         theta = terms.choose_theta(terms.rows_above(weights, 0, 8)) if theta is None else theta

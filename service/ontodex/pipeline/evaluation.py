@@ -43,21 +43,28 @@ class Comparison:
     flows: list[Flow]  # largest first
 
 
+def class_of(value: object) -> str | None:
+    """Of a list, the first value counts."""
+    first = next(iter(value), None) if isinstance(value, list | tuple) else value
+    # NaN, which data frames use for a missing value, differs from itself.
+    return str(first) if first is not None and first != "" and first == first else None
+
+
 def evaluate(labels: Ints, classes: Iterable[object]) -> Evaluation:
-    """A class that is None or empty leaves its document out. Of a list, the first value counts."""
-    firsts = [next(iter(one), None) if isinstance(one, list | tuple) else one for one in classes]
+    """A class that is None or empty leaves its document out."""
+    firsts = list(map(class_of, classes))
     if len(firsts) != len(labels):
         raise InvalidInput(f"There are {len(labels):,} documents but {len(firsts):,} classes.")
-    # NaN, which data frames use for a missing value, differs from itself.
-    known = [at for at, one in enumerate(firsts) if one is not None and one != "" and one == one]
+    known = [at for at, one in enumerate(firsts) if one is not None]
     if not known:
         raise InvalidInput("No document has a class to compare its cluster with.")
-    names, truth = np.unique([str(firsts[at]) for at in known], return_inverse=True)
-    pair = truth, labels[known]
+    names = sorted(name for name in set(firsts) if name is not None)
+    number: dict[str | None, int] = {name: at for at, name in enumerate(names)}
+    pair = np.array([number[firsts[at]] for at in known]), labels[known]
     table = quality.confusion(*pair)
     confusion: dict[str, dict[int, int]] = defaultdict(dict)
     for row, column, count in zip(*table.counts.coords, table.counts.data, strict=True):
-        confusion[str(names[row])][int(table.clusters[column])] = int(count)
+        confusion[names[row]][int(table.clusters[column])] = int(count)
     measures = quality.purity, quality.inverse_purity, quality.nmi, quality.ari
     purity, inverse_purity, nmi, ari = (measure(*pair) for measure in measures)
     return Evaluation(len(known), purity, inverse_purity, nmi, ari, dict(confusion))

@@ -3,15 +3,36 @@
 import os
 import warnings
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from ontodex.pipeline.sources import loading
+from ontodex.settings import FileSettings
 from ontodex_loaders.documents import read, records
 from ontodex_loaders.documents.document import Batch, Document, Fields
+from ontodex_loaders.documents.shards import Shard, list_shards
 from ontodex_loaders.files import read_paths
 from ontodex_loaders.source import Source
 
 PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class FileShard:
+    shard: Shard
+    settings: FileSettings
+
+    def read(self) -> Batch:
+        wanted = self.settings
+        fields = Fields(wanted.text_field, wanted.title_field, wanted.id_field)
+        with loading():
+            return self.shard.read(fields, wanted.skip_bad)
+
+
+def shards_of(paths: PathLike | Iterable[PathLike], settings: FileSettings) -> list[FileShard]:
+    with loading():
+        listed = list_shards([paths] if isinstance(paths, str | os.PathLike) else paths)
+    return [FileShard(shard, settings) for shard in listed]
 
 
 def read_documents(

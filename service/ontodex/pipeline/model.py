@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from ontodex.clustering.centroids import Memberships, rank_clusters
 from ontodex.clustering.similarity import Cosines
 from ontodex.clustering.tree import Tree
-from ontodex.compute import Floats, chunks, lazy
+from ontodex.compute import Floats, Ints, chunks, lazy
 from ontodex.errors import InvalidInput, NotFound
 from ontodex.lattice.scales import scale
 from ontodex.lattice.terms import by_term, rows_above
@@ -83,13 +83,21 @@ class Model:
             max_nodes=self.settings.max_nodes,
         )
 
-    def place(self, analysis: Analysis) -> Memberships:
-        """The nearest centroids to texts that `ontology.analyser(settings)` has read."""
-        placed = place_vectors(analysis, self.ontology.reach, self.settings, self.space)
-        if not self.settings.refine or self.space.focus >= LEADING:
-            return rank_clusters(placed.vectors, self.by_term, None)
-        labels = rank_clusters(placed.vectors, self._damped_by_term, None).clusters[:, 0]
-        return rank_clusters(placed.vectors, self.by_term, labels)
+    def place(self, analysis: Analysis, known: Ints | None = None) -> Memberships:
+        """The nearest centroids to texts that `ontology.analyser(settings)` has read.
+
+        `known` has the cluster that each text must join, or -1.
+        """
+        vectors = place_vectors(analysis, self.ontology.reach, self.settings, self.space).vectors
+        is_damped = self.settings.refine and self.space.focus < LEADING
+        found = rank_clusters(vectors, self._damped_by_term if is_damped else self.by_term, None)
+        labels = found.clusters[:, 0]
+        if known is not None:
+            labels = np.where(known >= 0, known, labels)
+        return rank_clusters(vectors, self.by_term, labels)
+
+    def assign(self, texts: list[str]) -> Ints:
+        return self.place(self.ontology.analyser(self.settings)(texts)).clusters[:, 0]
 
     @lazy
     def _damped_by_term(self) -> csr_array:

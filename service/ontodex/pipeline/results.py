@@ -108,8 +108,7 @@ class Clustering:
 
     def assign(self, texts: Texts) -> Ints:
         """The nearest cluster to each new text, or -1. The clustering does not change."""
-        analysis = self.model.ontology.analyser(self.settings)(as_texts(texts))
-        return self.model.place(analysis).clusters[:, 0]
+        return self.model.assign(as_texts(texts))
 
     def cut(self, k: int) -> "Clustering":
         """The same texts in `k` clusters that nest with these, without starting again."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from ontodex.clustering.agglomerative import agglomerate
+from ontodex.clustering.agglomerative import DISTINCT_LIMIT, agglomerate
 from ontodex.clustering.blas import serial_blas
 from ontodex.clustering.centroids import centroids_of, indicator
 from ontodex.clustering.choice import choose_k, score_ks
@@ -70,6 +70,11 @@ def cluster_corpus(corpus: Corpus, report: Progress, start: Ints | None = None) 
     labels[usable] = found.labels
     report("describing the clusters", 0.9)
     result = conclude(corpus, labels, found.tree, k_scores)
+    if found.is_approximate:
+        result.notes.append(
+            f"There are over {DISTINCT_LIMIT:,} distinct documents, so the merging is approximate: "
+            "it began with small groups of similar documents, and the tree stops at the clusters."
+        )
     if found.dendrogram is None:
         return result
     return replace(result, dendrogram=Dendrogram(found.dendrogram, corpus.order[usable]))

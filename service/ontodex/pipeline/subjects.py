@@ -50,13 +50,17 @@ def subjects(
 
     A concept that most of `texts` name counts for less, so pass related texts together.
     """
-    if not isinstance(limit, int) or limit < 1:
-        raise InvalidInput(f"limit must be a whole number from 1, not {limit!r}.")
+    check_limit(limit)
     strings, loaded = as_texts(texts), load_ontology(ontology, **settings)
     analysis = loaded.analyser()(strings)
     for note in require_words(analysis):
         warnings.warn(note, stacklevel=2)
     return list_subjects(loaded, strings, analysis, gather_statistics(analysis), limit)
+
+
+def check_limit(limit: int) -> None:
+    if not isinstance(limit, int) or limit < 1:
+        raise InvalidInput(f"limit must be a whole number from 1, not {limit!r}.")
 
 
 def list_subjects(

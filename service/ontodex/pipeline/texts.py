@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ontodex.compute import Longs
+from ontodex.compute import Bits, Longs
 from ontodex.errors import InvalidInput
 from ontodex.pipeline.ontology import UNSPACED_SCRIPT
 from ontodex.pipeline.sources import loading
@@ -54,11 +54,14 @@ def _as_text(item: object, at: int) -> str:
     )
 
 
+def content_keys(texts: list[str]) -> Bits:
+    encoded = (text.encode("utf-8", "surrogatepass") for text in texts)
+    return np.fromiter((zlib.crc32(data) << 32 | zlib.adler32(data) for data in encoded), np.uint64)
+
+
 def content_order(texts: list[str]) -> Longs:
     """An order that depends on the texts alone, and looks random."""
-    encoded = (text.encode("utf-8", "surrogatepass") for text in texts)
-    keys = np.fromiter((zlib.crc32(data) << 32 | zlib.adler32(data) for data in encoded), np.uint64)
-    return np.argsort(keys, kind="stable")
+    return np.argsort(content_keys(texts), kind="stable")
 
 
 def script_notes(analysis: Analysis) -> list[str]:

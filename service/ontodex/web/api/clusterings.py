@@ -55,7 +55,11 @@ class Classes(Settings):
 
 class Moves(Settings):
     limit: int = Field(default=100, ge=0, le=MAX_PAGE, description="Documents to list in a flow.")
-    gamma: bool = Field(default=True, description="Measure gamma, which reads every document.")
+    gamma: bool = Field(default=True, description="Measure gamma, which reads the documents.")
+
+
+class Loading(Settings):
+    publish: bool = Field(default=True, description="Make it the current clustering.")
 
 
 class Cut(Settings):
@@ -97,6 +101,14 @@ def _created(call: Call, c: str, made: StoredClustering) -> ClusteringInfo:
 def run_clustering(call: Call, c: str, body: ClusteringRequest) -> ClusteringInfo:
     """Cluster the collection, or what a search finds in it."""
     return _created(call, c, call.index.collection(c).run(body, call.progress))
+
+
+@routes("POST /collections/{c}/models", cost="long", takes=("application/zip",), creates=True)
+def load_model(call: Call, c: str, query: Loading) -> ClusteringInfo:
+    """Keep the `model.zip` of a run over files as a clustering, and place the documents in it."""
+    collection, data = call.index.collection(c), call.files[0].data
+    made = collection.load_model(data, publish=query.publish, progress=call.progress)
+    return _created(call, c, made)
 
 
 @routes("GET /collections/{c}/clusterings")

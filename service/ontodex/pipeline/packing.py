@@ -1,6 +1,6 @@
 """A clustering's model as stored: JSON and plain arrays, with concepts by IRI."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from io import BytesIO
 from typing import Any
 
@@ -24,8 +24,9 @@ _CONCEPT_FIELDS = ("concepts", "rare")  # of `Space`; numbers would not outlive 
 @dataclass(frozen=True)
 class StoredModel:
     model: Model
-    dendrogram: Tree | None
-    leaves: Longs  # the document number of each of the dendrogram's leaves
+    dendrogram: Tree | None = None
+    # The document number of each of the dendrogram's leaves.
+    leaves: Longs = field(default_factory=lambda: np.empty(0, np.int64))
 
 
 def dump_model(stored: StoredModel) -> tuple[bytes, bytes, bytes]:
@@ -38,14 +39,14 @@ def dump_model(stored: StoredModel) -> tuple[bytes, bytes, bytes]:
         if tree is not None:
             arrays |= {f"{name}_children": tree.children, f"{name}_heights": tree.heights}
     space = {}
-    for field in fields(Space):
-        value = getattr(model.space, field.name)
-        if field.name in _CONCEPT_FIELDS:
-            space[field.name] = [iris[at] for at in value.tolist()]
+    for part in fields(Space):
+        value = getattr(model.space, part.name)
+        if part.name in _CONCEPT_FIELDS:
+            space[part.name] = [iris[at] for at in value.tolist()]
         elif isinstance(value, np.ndarray):
-            arrays[f"space_{field.name}"] = value
+            arrays[f"space_{part.name}"] = value
         else:
-            space[field.name] = value
+            space[part.name] = value
     packed = BytesIO()
     np.savez(packed, allow_pickle=False, **arrays)
     as_json = orjson.dumps(space, option=orjson.OPT_SERIALIZE_NUMPY)
