@@ -21,11 +21,11 @@ _PASSES = 2
 
 
 def agglomerate_roughly(
-    points: Points, k: int | None, report: Callable[[float], None], count: int = MICRO_CLUSTERS
+    points: Points, k: int | None, report: Callable[[float], None]
 ) -> Partition:
-    """A label for each row of `points`, by way of `count` micro-clusters, and no dendrogram."""
+    """A label for each row of `points`, and no dendrogram."""
     settings, dense = points.settings, points.dense(k)
-    count = min(max(count, 2 * (k or 0)), len(points))
+    count = min(max(MICRO_CLUSTERS, 2 * (k or 0)), len(points))
     micro = split(dense, count, np.random.default_rng(settings.seed), lambda: report(0))
     for _ in range(_PASSES):
         micro = keep_all(micro, nearest(dense, sums_of(dense, micro)))
