@@ -16,6 +16,7 @@ Linkage = Literal["average", "complete", "single", "ward"]
 Preset = Literal["hotho", "breaux"]
 
 MAX_CLUSTERS = 5_000
+_MOST_FAULTS = 5  # that one error names
 
 
 def _listed(value: object) -> object:
@@ -41,9 +42,14 @@ class Settings(BaseModel):
 
 
 def _explain(error: ValidationError, known: Iterable[str]) -> Iterable[str]:
-    for fault in error.errors():
+    faults = error.errors()
+    for fault in faults[:_MOST_FAULTS]:
         name = ".".join(map(str, fault["loc"]))
-        if fault["type"] == "extra_forbidden":
+        if fault["type"] == "too_short" and len(faults) > 1:  # as its faulty items were dropped
+            continue
+        if fault["type"] == "extra_forbidden" and len(fault["loc"]) > 1:
+            yield f"{name.rpartition('.')[0]} takes no {fault['loc'][-1]!r}."
+        elif fault["type"] == "extra_forbidden":
             yield f"There is no setting {name!r}. The settings are: {', '.join(known)}."
         else:
             message = fault["msg"].removeprefix("Value error, ").rstrip(".")
@@ -87,7 +93,7 @@ class OntologySettings(Settings):
     label_language: str | None = Field(
         default=None,
         pattern=r"^[A-Za-z]{2,3}(-[A-Za-z]{4})?(-([A-Za-z]{2}|[0-9]{3}))?$",
-        description="Show concepts by their labels in this language of the ontology."
+        description="Show concepts by their labels in this language of the ontology.",
     )
     stop_words: Words | None = Field(
         default=None, description="Words to ignore, in place of the language's own list."

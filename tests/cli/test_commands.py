@@ -138,3 +138,9 @@ def test_help_imports_nothing_heavy():
     )
     shown = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (shown.returncode, shown.stdout.count("Usage:")) == (0, len(COMMANDS))
+
+
+def test_the_output_takes_its_format_from_its_name_and_is_never_an_input(run, tmp_path):
+    run("subjects stories.json --ontology places -o out.json")
+    assert len(json.loads((tmp_path / "out.json").read_text())) == 90
+    assert "would be lost" in run("cluster stories.json -o ./stories.json", status=2).stderr

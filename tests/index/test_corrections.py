@@ -174,3 +174,17 @@ def test_one_bad_correction_stops_its_batch(notes, bad, error, words):
         notes.correct([{"action": "suppress", "label": "java"}, bad])
     assert notes.corrections().total == 0
     assert notes.get("a").matches
+
+
+def test_corrections_follow_a_concept_to_its_new_iri_and_a_preview_counts_the_stranded(
+    index, notes, under
+):
+    notes.correct(action="accept", document="d", concept="tea")
+    notes.correct(action="synonym", label="island", concept="tea")
+    [impact] = index.ontologies.preview("food", thesaurus(FOOD[0])).collections
+    assert impact.stranded == 2
+    for spelling in ("Tea", "TEA"):
+        version = thesaurus(FOOD[0], f"food > drink > {spelling}")
+        assert index.ontologies.preview("food", version).collections[0].stranded == 0
+        index.ontologies.put("food", version)
+        assert {"a", "d"} <= set(under(notes, spelling))

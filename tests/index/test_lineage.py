@@ -74,3 +74,14 @@ def test_a_rerun_keeps_an_arbitrary_border_and_still_finds_a_new_topic(index):
     [cluster] = {notes.get(one.id).cluster for one in posted}
     assert (info.clusters[cluster].size, info.lineage.new) == (30, [info.clusters[cluster].key])
     assert len(info.lineage.kept) == 3
+
+
+def test_a_name_does_not_pass_to_a_cluster_that_cuts_across_it(index):
+    pairs = [(goods, place) for goods in ("Coffee", "Copper") for place in ("Brazil", "Kenya")]
+    notes = index.collection("notes", ontology="commodities")
+    notes.add([f"{goods} from {place}, lot {n}" for goods, place in pairs for n in range(5)])
+    notes.cluster(2).update(labels={0: "First desk", 1: "Second desk"})
+    notes.use("places")
+    assert sorted(one.label for one in notes.clustering().clusters) == ["Brazil", "Kenya"]
+    notes.use("commodities")
+    assert sorted(one.label for one in notes.clustering().clusters) == ["First desk", "Second desk"]

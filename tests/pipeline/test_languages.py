@@ -3,6 +3,7 @@
 import pytest
 
 import ontodex
+from ontodex_loaders.source import Source
 from text.small_ontologies import concepts, load, names, spans
 
 CHINESE = "小麦价格今年大幅上涨"
@@ -70,3 +71,28 @@ def test_a_few_such_characters_do_no_harm():
 def test_an_unknown_language_is_answered_with_the_known_ones():
     with pytest.raises(ontodex.InvalidInput, match="'fi', 'fr'"):
         load(concepts(["wheat"]), language="xx")
+
+
+@pytest.mark.parametrize(
+    ("language", "labels", "text", "meant"),
+    [
+        ("es", "libra libro", "libros", "libro"),
+        ("es", "mes mesa", "mesas", "mesa"),
+        ("es", "mes mesa", "meses", "mes"),
+        ("fr", "port porte", "portes", "porte"),
+        ("de", "Reis Reise", "Reisen", "Reise"),
+        ("it", "pesca pesce", "pesci", "pesce"),
+        ("tr", "ilaç ısı", "İLAÇ", "ilaç"),
+        ("tr", "ilaç ısı", "Isı", "ısı"),
+    ],
+)
+def test_a_form_goes_to_its_own_label_among_those_with_its_stem(language, labels, text, meant):
+    table = Source("terms.csv", "\n".join(["term", *labels.split()]).encode())
+    [match] = ontodex.load_ontology(table, language=language).annotate(text)
+    assert match.label == meant
+
+
+@pytest.mark.parametrize(("tag", "language"), [("nb", "no"), ("eng", "en"), ("ger", "de")])
+def test_other_codes_of_a_language_count_as_it(tag, language):
+    table = Source("terms.csv", f"id,term@{tag}\n17,fjord".encode())
+    assert len(ontodex.load_ontology(table, language=language).annotate("fjord")) == 1

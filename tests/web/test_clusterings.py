@@ -106,3 +106,26 @@ def test_overload_is_told_to_retry_while_short_calls_go_on(tmp_path, monkeypatch
         first.join()
     assert setting in problem(refused, 429)
     assert int(refused.headers["Retry-After"]) > 0
+
+
+def test_a_word_that_only_a_deleted_document_had_describes_no_cluster(api):
+    texts = (
+        "Zorblax quarry",
+        "Zorblax quarry stone",
+        "Harbour ferry",
+        "Harbour ferry crew",
+        "Quarry",
+    )
+    api.ok("PUT", "/collections/news", json={"ontology": None})
+    documents = [{"id": at, "text": text} for at, text in enumerate(texts)]
+    api.ok("POST", "/collections/news/documents", json=documents)
+    api.ok("POST", RUNS, json={"k": 3})
+    api.ok("POST", RUNS, json={"k": 1})
+    paths = [f"{RUNS}/1{view}" for view in ("", "/lattice")]
+    paths.append("/collections/news/sparql?query=SELECT * { GRAPH ?g { ?s ?p ?o } }")
+    api.ok("DELETE", "/collections/news/documents/0")
+    assert all("Zorblax" in api.get(path).text for path in paths)
+    api.ok("DELETE", "/collections/news/documents/1")
+    paths += f"{RUNS}/2", f"{RUNS}/1/tree", "/collections/news/export?format=turtle"
+    assert [path for path in paths if "zorblax" in api.get(path).text.lower()] == []
+    assert "quarry" in api.get(paths[0]).text.lower()

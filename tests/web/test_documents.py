@@ -131,3 +131,30 @@ def test_an_export_of_documents_posts_back_as_the_same_collection(news):
     news.ok("PUT", "/collections/copy", json={"ontology": "places"})
     news.ok("POST", "/collections/copy/documents", data=exported)
     assert news.get("/collections/copy/export?format=documents").content == exported
+
+
+def test_a_fetched_document_is_edited_and_posted_back(news):
+    fetched = news.ok("GET", f"{DOCUMENTS}/story-01")
+    news.ok("POST", DOCUMENTS, json=fetched | {"title": "", "text": "Copper"})
+    edited = news.ok("GET", f"{DOCUMENTS}/story-01")
+    assert [one["label"] for one in edited["subjects"]] == ["copper"]
+    assert edited["metadata"] == fetched["metadata"]
+
+
+@pytest.mark.parametrize("body", ["stories.csv", "text=coffee+rose&id=1"])
+def test_what_curl_sends_by_mistake_is_no_document(news, body):
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    assert "--data-binary" in problem(news.post(DOCUMENTS, data=body, headers=form), 400)
+
+
+def test_listed_corrections_can_be_made_in_another_collection(news):
+    made = {"action": "reject", "document": "story-01", "concept": "coffee", "by": "Desk"}
+    news.ok("POST", "/collections/news/corrections", json=made)
+    news.ok("PUT", "/collections/copy", json={"ontology": "commodities"})
+    news.ok("POST", "/collections/copy/documents", json={"id": "story-01", "text": "Coffee"})
+    listed = news.ok("GET", "/collections/news/corrections")
+    [copy] = news.ok("POST", "/collections/copy/corrections", json=listed)["corrections"]
+    assert (copy["by"], news.found("copy", "coffee")) == ("Desk", [])
+    misspelt = problem(news.post("/collections/copy/corrections", json=made | {"doc": 1}), 400)
+    assert "'doc'" in misspelt
+    assert "action, document, concept" in misspelt

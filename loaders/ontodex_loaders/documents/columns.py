@@ -1,5 +1,7 @@
 """Which columns of a table, or fields of a record, are the text, the title and the id."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,11 +13,17 @@ from ontodex_loaders.tables import column_key
 TEXT_NAMES = (
     *("text", "body", "content", "contents", "fulltext", "bodytext", "pagecontent", "abstract"),
     *("summary", "description", "article", "document", "story", "message", "comment", "review"),
-    *("texte", "texto", "teksti", "inhalt"),
+    *("abstractnote", "texte", "texto", "teksti", "inhalt", "beschreibung", "zusammenfassung"),
+    *("résumé", "resumen", "descripción", "kuvaus", "tiivistelmä", "beskrivning"),
 )
 TITLE_NAMES = ("title", "headline", "heading", "titel", "titre", "título", "titulo", "otsikko")
 ID_NAMES = ("id", "docid", "documentid", "identifier", "uid", "uuid")
+# However long they are, these say who made a document or where it is, not what it is about.
+_NEVER_TEXT = re.compile(
+    r"author|auteur|autor|creator|editor|contributor|publisher|affiliation|address"
+)
 
+_LEAST_FILLED = 0.2  # of the rows; a column that is emptier counts as if the rest were short
 _PROSE_WORDS = 5  # A column of another name can be the text if its values average this many words.
 _SAMPLED = 200
 
@@ -69,10 +77,15 @@ def _candidates(columns: list[Any], records: Sequence[Mapping[Any, Any]]) -> lis
         return [text]
     words = dict.fromkeys(columns, 0.0)
     sample = records[:: len(records) // _SAMPLED + 1]
+    filled: Counter[Any] = Counter()
     for record in sample:
         for column, value in record.items():
             if column in words and isinstance(value, str):
-                words[column] += len(value.split()) / len(sample)
+                words[column] += len(value.split())
+                filled[column] += bool(value)
+    for column in columns:
+        is_about = not _NEVER_TEXT.search(column_key(column))
+        words[column] *= is_about / max(filled[column], _LEAST_FILLED * len(sample), 1)
     named = text_columns(columns, Fields())
     # A short "description" must not silently win over a long column with a name of its own.
     bar = max([_PROSE_WORDS - 0.01, *(words[column] for column in named)])

@@ -15,6 +15,10 @@ Record = Mapping[str, Any] | str | Document
 
 _MAPPING = (dict, Mapping)  # The test for dict comes first because it is much faster.
 _WRAPPERS = ("documents", "docs", "records", "items", "data", "results", "texts", "response")
+_FOUND_BY_SERVICE = {
+    *("matches", "title_matches", "concepts", "subjects", "corrections"),
+    *("cluster", "lattice_node", "membership"),
+}
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|summe?|gesamt):?", re.IGNORECASE)
 _REMARK = "it has no text or title, and looks like a row of totals or units."
 _SKIP_HINT = "To leave out bad input, use --skip-bad (skip_bad over HTTP and in Python)."
@@ -140,6 +144,8 @@ def _parts(item: object, fields: Fields, *, sparse: bool) -> tuple[Any, Any, Any
         for name in (fields.id, fields.title, fields.text):
             rest.pop(name, None)
         # A document that was fetched from the service can be posted again as it is.
+        if "title_matches" in rest and "metadata" in rest:
+            rest = {name: value for name, value in rest.items() if name not in _FOUND_BY_SERVICE}
         if isinstance(inner := rest.get("metadata"), dict) and rest.keys().isdisjoint(inner):
             del rest["metadata"]
             rest.update(inner)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -25,6 +26,7 @@ _NAMES = {
     "related": "related relatedterm rt seealso",
     "altLabel": "synonym altlabel alternativelabel alternatelabel alternativeterm alias aliases "
     "uf usedfor usefor variant nonpreferredterm",
+    "use": "use useinstead",
     "definition": "definition description scopenote sn note",
 }
 _ROLES = {
@@ -34,6 +36,7 @@ _ROLES = {
     for prefix in ("", "skos")
     for plural in ("", "s")
 }
+_OFTEN_MISSPELT = ("broader", "narrower", "synonyms")
 _LINKS = ("broader", "narrower", "related")
 _COLUMN = re.compile(r"(.*?)(?:@([A-Za-z_-]+)|\s*\(.*\))?[\s_]*\d*")
 _SEPARATOR = re.compile(r"[;|\n]")
@@ -68,7 +71,15 @@ def term_tables(source: Source) -> list[Table]:
 def table_quads(tables: list[Table]) -> Iterator[Quad]:
     """Rows with the same id, or else the same term, describe one concept."""
     entries = [entry for table in tables for entry in _entries(table)]
+    referring = [one for one in entries if any(value.role == "use" for value in one.values)]
+    entries = [one for one in entries if all(value.role != "use" for value in one.values)]
     concepts = _Concepts(entries)
+    for entry in referring:  # "fiddle USE violin" gives violin a synonym.
+        for name in (n for v in entry.values if v.role == "use" for n in concepts.split(v.text)):
+            target, is_new = concepts.find(name, entry.where)
+            yield from _declare(target, name) if is_new else ()
+            for label in (value for value in entry.values if value.role == "prefLabel"):
+                yield Quad(target, NamedNode(SKOS + "altLabel"), tagged(label.text, label.language))
     for entry in entries:
         node = concepts.of(entry)
         yield from _declare(node, "")
@@ -105,6 +116,14 @@ def _term_column(table: Table) -> str | None:
 def _entries(table: Table) -> Iterator[_Entry]:
     headings = {column: _heading(column) for column in table.columns}
     main = _term_column(table) or ""
+    roles = {_ROLES.get(key) for key, _ in headings.values()}
+    lacking = [name for name in _OFTEN_MISSPELT if _ROLES[name] not in roles]
+    for column, (key, _) in headings.items():
+        if key not in _ROLES and (meant := get_close_matches(key, lacking, 1, 0.8)):
+            raise LoadError(
+                f"{table.where}: the column {column!r} would be ignored. If it means "
+                f"{meant[0]!r}, call it that. If not, give it a less similar name."
+            )
     for row in table.rows:
         where = f"{table.where}, line {row.line}"
         if row.fault:

@@ -23,7 +23,11 @@ def read_lines(text: str, known: Set[str]) -> list[Line]:
     else:
         delimiter = max(_DELIMITERS, key=lambda mark: _fit(text[:_SAMPLE], mark, known))
     lines = list(_split(text, delimiter))
-    if delimiter == "\t" and any(line.fault for line in lines):
+    # Two stray quotes join the rows between them into one field, with their tabs.
+    if delimiter == "\t" and any(
+        line.fault or any("\t" in cell and "\n" in cell for cell in map(str, line.cells))
+        for line in lines
+    ):
         # Spreadsheets quote TSV fields. Databases do not, and then a quote is just a character.
         plain = list(_split(text, delimiter, quoted=False))
         if len({len(line.cells) for line in plain[find_header(plain, known) :]}) == 1:

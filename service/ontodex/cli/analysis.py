@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from ontodex_loaders.documents.document import Document
 
 _FORMATS = ["table", "json", "csv", "turtle", "parquet"]
+_FORMAT_HELP = "Default: by the suffix of --output, or else table."
 _OUTPUT = click.option(
     "-o",
     "--output",
@@ -29,9 +31,7 @@ _SCHEDULER = click.option(
 
 
 @click.command()
-@click.option(
-    "--format", type=click.Choice([*_FORMATS, "html"]), default="table", show_default=True
-)
+@click.option("--format", type=click.Choice([*_FORMATS, "html"]), help=_FORMAT_HELP)
 @_OUTPUT
 @_SCHEDULER
 @click.option("--evaluate", metavar="FIELD", help="Score the clusters against this field.")
@@ -40,6 +40,7 @@ _SCHEDULER = click.option(
 @flags(ClusterSettings, without={"blend"})
 def cluster(files: tuple[str, ...], format: str, output: str, **values: Any) -> None:
     """Cluster FILES: documents, tables, folders, archives, or - for standard input."""
+    format = _checked_output(files, format, output, [*_FORMATS, "html"], values)
     settings = given(values, ClusterSettings)
     ClusterSettings.parse(settings)  # A bad setting is refused before the slow steps.
     from ontodex.cli import rendering
@@ -72,7 +73,7 @@ def cluster(files: tuple[str, ...], format: str, output: str, **values: Any) -> 
 
 
 @click.command()
-@click.option("--format", type=click.Choice(_FORMATS), default="table", show_default=True)
+@click.option("--format", type=click.Choice(_FORMATS), help=_FORMAT_HELP)
 @_OUTPUT
 @_SCHEDULER
 @click.option(
@@ -82,6 +83,7 @@ def cluster(files: tuple[str, ...], format: str, output: str, **values: Any) -> 
 @takes_files
 def subjects(files: tuple[str, ...], format: str, output: str, limit: int, **values: Any) -> None:
     """Rank the subjects of FILES: documents, tables, folders, archives, or - for standard input."""
+    format = _checked_output(files, format, output, _FORMATS, values)
     from ontodex.cli import rendering
     from ontodex.pipeline.texts import as_texts, require_words
     from ontodex.pipeline.triples import document_records
@@ -99,7 +101,28 @@ def subjects(files: tuple[str, ...], format: str, output: str, limit: int, **val
     for note in require_words(analysis):
         say(note)
     records = document_records(documents, ontology, analysis, gather_statistics(analysis), limit)
+    if not any(record.subjects for record in records):
+        say(
+            "No document names a concept. Check the text column, and that the ontology has labels "
+            "in the documents' language. The shipped ones are in English."
+        )
     _write(output, rendering.SUBJECTS[format](records, ontology))
+
+
+def _checked_output(
+    files: tuple[str, ...],
+    format: str | None,
+    output: str,
+    formats: list[str],
+    values: dict[str, Any],
+) -> str:
+    """The format to write."""
+    target = Path(output)
+    for name in (*files, *values["ontology"], values["stop_words"] or "-"):
+        if output != "-" and target.is_file() and Path(name).exists() and target.samefile(name):
+            raise click.UsageError(f"{output} is also an input, and would be lost. Choose another.")
+    suffix = target.suffix.lower().removeprefix(".").replace("ttl", "turtle")
+    return format or (suffix if suffix in formats else "table")
 
 
 @contextmanager

@@ -9,7 +9,9 @@ import orjson
 
 from ontodex.cli.console import printable, show_stage
 from ontodex.cli.inputs import stream_documents, takes_files
+from ontodex.cli.options import flags, given
 from ontodex.errors import OntodexError
+from ontodex.settings import OntologySettings
 from ontodex.web.settings import is_loopback
 
 _REQUEST_BYTES = 32 << 20
@@ -47,6 +49,7 @@ class _Client:
 @click.command()
 @click.option("-c", "--collection", default="default", show_default=True)
 @click.option("--ontology", multiple=True, help="First put the collection on this one, by name.")
+@flags(OntologySettings, without=OntologySettings.model_fields.keys() - {"language"})
 @click.option("--url", default="http://127.0.0.1:8000", show_default=True, envvar="ONTODEX_URL")
 @click.option("--token", envvar="ONTODEX_TOKEN", show_envvar=True, help="If the service needs one.")
 @takes_files
@@ -64,8 +67,9 @@ def post(files: tuple[str, ...], collection: str, ontology: tuple[str, ...], **v
                 ) from None
             count += 1
         client = _Client(values["url"], collection, values["token"])
-        if ontology:
-            client.send("PUT", "", json={"ontology": [one for one in ontology if one != "none"]})
+        names = {"ontology": [one for one in ontology if one != "none"]} if ontology else {}
+        if settings := names | given(values, OntologySettings):
+            client.send("PUT", "", json=settings)
         lines.seek(0)
         created, replaced = _send(client, lines, count)
     show_stage("", 1)

@@ -57,15 +57,26 @@ def score_ks(points: Points, tick: Callable[[], None]) -> dict[int, float]:
     most = min(len(rows), max(len(documents) // 2, 2), _PIECES)
     pieces = settle(fine, split(fine, most, random, tick))
     scores: dict[int, float] = {}
-    for k in (k for k in _LADDER if k <= most):
+    found: dict[int, Ints] = {}
+
+    def weigh(k: int, start: Ints) -> None:
         coarse = points.dense(k, rows)
-        labels = merge_back(coarse, pieces, k)
+        labels = merge_back(coarse, start, k)
         if k <= _MANY:  # broad topics show poorly in a space of low rank
             labels = refine(terms, coarse, labels, trust=points.trust, passes=_PASSES)
-        scores[k] = round(modularity(labels[documents], neighbours, weights), 4)
+        score = round(modularity(labels[documents], neighbours, weights), 4)
+        if score > scores.get(k, -1):
+            scores[k], found[k] = score, labels
+        tick()
+
+    for k in (k for k in _LADDER if k <= most):
+        weigh(k, pieces)
         if k >= _SURELY_WEIGHED and scores[k] < _HOPELESS * max(scores.values()):
             break
-        tick()
+    # Joining good clusters often finds a few broad ones better than joining small pieces does.
+    if (best := max(scores, key=scores.__getitem__)) <= _MANY:
+        for k in range(best - 1, 1, -1):
+            weigh(k, found[k + 1])
     return scores
 
 

@@ -9,6 +9,7 @@ from ontodex.compute import Longs
 
 # Two clusters are the same if each holds at least these shares of the other.
 _MOST, _MUCH = 0.5, 1 / 3
+_NEARLY_ALL = 0.75
 
 
 class Descent(NamedTuple):
@@ -17,8 +18,11 @@ class Descent(NamedTuple):
     merged_from: dict[int, list[int]]  # for a new cluster that took in most of several old ones
 
 
-def trace(old: Longs, new: Longs) -> Descent:
-    """`old` and `new` label the same documents. A label of -1 is no cluster."""
+def trace(old: Longs, new: Longs, *, strict: bool = False) -> Descent:
+    """`old` and `new` label the same documents. A label of -1 is no cluster.
+
+    `strict` is for clusters that were made on other grounds, where a name is easily false.
+    """
     descent = Descent({}, {}, {})
     if not len(old):
         return descent
@@ -30,6 +34,12 @@ def trace(old: Longs, new: Longs) -> Descent:
     real = (sources >= 0) & (targets >= 0)
 
     alike = real & (np.maximum(of_old, of_new) >= _MOST) & (np.minimum(of_old, of_new) >= _MUCH)
+    # Among few clusters, any two overlap much by chance alone.
+    chance = np.bincount(rows, shared)[rows] / len(old)
+    is_whole = np.bincount(columns, shared)[columns] == len(old)
+    alike &= is_whole | (of_new - chance >= _MUCH * (1 - chance))
+    if strict:
+        alike &= np.minimum(of_old, of_new) >= _NEARLY_ALL
     taken = set()
     for at in np.flatnonzero(alike)[np.argsort(-(of_old * of_new)[alike], kind="stable")]:
         if sources[at] not in taken and targets[at] not in descent.same:

@@ -17,7 +17,9 @@ _NEW_TOPIC = 0.5  # a fresh cluster with more than this share of new documents i
 _NEARLY_AS_GOOD = 0.98  # of the fresh run's cohesion
 
 
-def resume(points: Points, fresh: Partition, start: Ints, report: Report) -> Partition:
+def resume(
+    points: Points, fresh: Partition, start: Ints, report: Report, *, same_k: bool
+) -> Partition:
     """`start` has each document's earlier cluster, or -1. The result may be `fresh` itself."""
     k, known = fresh.tree.leaves, start >= 0
     descent = trace(start[known].astype(np.int64), fresh.labels[known].astype(np.int64))
@@ -31,7 +33,7 @@ def resume(points: Points, fresh: Partition, start: Ints, report: Report) -> Par
     own = np.unique(labels[placed], return_inverse=True)[1].astype(np.int32)
     labels = nearest(vectors, sums_of(vectors[placed], own))
     labels[placed] = own
-    if points.settings.k is not None:
+    if same_k:
         if own.max() + 1 < k:
             return fresh
         labels = cut(tree_over(vectors, labels), k=k).labels[labels]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -222,18 +223,17 @@ class Catalogue:
                 for one in moved
                 for file in (sources if one == target else versions.sources_of(database, one))
             ]
-            reading = before.reading.model_copy(
-                update={"ontologies": tuple(moved), "edits": before.corrections.label_edits()}
-            )
+            read = partial(ontology_from, tuple(dict.fromkeys(files)), before.reading.settings)
             try:
-                ontology = ontology_from(
-                    tuple(dict.fromkeys(files)), reading.settings, reading.edits
-                )
+                renamed = before.corrections.renamed(before.ontology, read(()))
             except (InvalidInput, NotFound) as error:
                 raise Conflict(
                     f"The collection {before.name!r} cannot use this version: {error}"
                 ) from None
-            yield before, before.seen_through(reading, ontology)
+            after = replace(before, renamed=renamed)
+            changes = {"ontologies": tuple(moved), "edits": after.corrections.label_edits()}
+            reading = before.reading.model_copy(update=changes)
+            yield before, after.seen_through(reading, read(reading.edits))
 
     def _prepare(
         self, database: Database, target: VersionId, sources: Sequence[Source], progress: Progress

@@ -10,6 +10,7 @@ from ontodex.index.corrections.arrivals import accept_stated
 from ontodex.index.corrections.table import Correction
 from ontodex.index.jobs import forget_results
 from ontodex.index.memberships import Assignment, assignments_of, place_arrivals
+from ontodex.index.redaction import redact
 from ontodex.index.rows import Row, in_batches
 from ontodex.index.snapshot import Snapshot
 from ontodex.index.statistics import begin_generation, store_statistics
@@ -148,7 +149,13 @@ def delete_document(snapshot: Snapshot, id: str) -> None:
     database, key = snapshot.database, snapshot.key
     row = snapshot.row(id)
     store_statistics(snapshot)
+    placed = database.execute(
+        "SELECT clustering, cluster FROM memberships"
+        " WHERE document = ? AND NOT arrived AND cluster >= 0",
+        [row.number],
+    ).fetchall()
     database.execute("DELETE FROM documents WHERE number = ?", [row.number])
+    redact(snapshot, row, placed)
     snapshot.corrections.delete("document = ?", [id])
     if row.title:
         forget_results(database, b'"title":' + orjson.dumps(row.title))

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from ontodex.clustering.continuity import Descent, trace
 from ontodex.index.memberships import shared_labels
 from ontodex.index.snapshot import Snapshot
+from ontodex.index.versions import Reading
 
 
 @dataclass(frozen=True)
@@ -108,4 +109,7 @@ def _clusters(snapshot: Snapshot, clustering: int | None) -> dict[int, tuple[int
 
 def _descent(snapshot: Snapshot, old: int | None, new: int) -> Descent:
     _, before, after = shared_labels(snapshot, old, new)
-    return trace(before.astype(np.int64), after.astype(np.int64))
+    query = "SELECT reading FROM clusterings WHERE id IN (?, ?)"
+    readings = snapshot.database.execute(query, [old, new])
+    views = {tuple(Reading.model_validate_json(one).names) for (one,) in readings}
+    return trace(before.astype(np.int64), after.astype(np.int64), strict=len(views) > 1)

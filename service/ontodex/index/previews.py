@@ -27,6 +27,7 @@ class Impact:
     affected: int  # the documents whose matches change
     examples: list[Affected]
     reexpanded: int  # other documents, whose matches stay but have other ancestors
+    stranded: int  # corrections whose concept it lacks, which would wait until that is back
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,11 @@ def impact_on(before: Snapshot, after: Snapshot, limit: int) -> Impact:
                 for side, text in zip(sides, texts, strict=True)
             )
             examples.append(Affected(rows[at].id, rows[at].title, gained, lost))
-    return Impact(before.name, before.document_count, affected, examples, reexpanded)
+    active = [
+        {c.id for c in one.corrections.select(one.ontology) if c.active} for one in (before, after)
+    ]
+    stranded = len(active[0] - active[1])
+    return Impact(before.name, before.document_count, affected, examples, reexpanded, stranded)
 
 
 def _match_keys(analysis: Analysis, number: Longs | None, concepts: int) -> Longs:

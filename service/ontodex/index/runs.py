@@ -162,7 +162,7 @@ def store_run(snapshot: Snapshot, run: Run, *, publish: bool) -> int:
         [snapshot.key, created, run.name, run.query, len(run.numbers), *described],
     ).fetchone()
     database.execute("INSERT INTO models VALUES (?, ?, ?, ?)", [id, *run.packed])
-    snapshot.state.models.get((id, created), lambda: run.stored)
+    snapshot.state.models.get((id, created, 0), lambda: run.stored)
     store_memberships(snapshot, id, run.numbers, run.memberships, arrived=False)
     database.executemany(
         "INSERT INTO clusters (clustering, cluster, size)"

@@ -94,6 +94,7 @@ CREATE TABLE clusterings (
     pinned INTEGER NOT NULL DEFAULT 0,
     relabelled INTEGER NOT NULL DEFAULT 0,  -- a person named a cluster in this very clustering
     stamp INTEGER NOT NULL DEFAULT 0, -- grows when a name or a size changes
+    redacted INTEGER NOT NULL DEFAULT 0,  -- how many deleted documents' words were taken out
     query TEXT,                       -- the search that chose its documents, if not all
     documents INTEGER NOT NULL,
     reading TEXT NOT NULL,

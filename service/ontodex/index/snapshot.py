@@ -1,8 +1,8 @@
 """One collection at one moment. Every read and write of it goes through a snapshot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import orjson
@@ -83,6 +83,7 @@ class Snapshot:
     document_count: int
     counted: int
     current: int | None
+    renamed: Mapping[str, str] = field(default_factory=dict)  # see `Table.renamed`
 
     @lazy
     def ontology(self) -> Ontology:
@@ -142,7 +143,7 @@ class Snapshot:
 
     @property
     def corrections(self) -> Table:
-        return Table(self.database, self.key)
+        return Table(self.database, self.key, self.renamed)
 
     def corrections_by_document(self, rows: Sequence[Row]) -> dict[str | None, list[Correction]]:
         grouped: dict[str | None, list[Correction]] = {}
@@ -151,8 +152,9 @@ class Snapshot:
         return grouped
 
     def model(self, clustering: int) -> StoredModel:
-        reading, settings, created = self.database.execute(
-            "SELECT reading, settings, created FROM clusterings WHERE id = ?", [clustering]
+        reading, settings, created, redacted = self.database.execute(
+            "SELECT reading, settings, created, redacted FROM clusterings WHERE id = ?",
+            [clustering],
         ).fetchone()
 
         def load() -> StoredModel:
@@ -162,4 +164,4 @@ class Snapshot:
             return load_model(ontology, ClusterSettings.model_validate_json(settings), *parts)
 
         # The id of a transaction that was rolled back is used again.
-        return self.state.models.get((clustering, created), load)
+        return self.state.models.get((clustering, created, redacted), load)

@@ -4,7 +4,8 @@ The work is done aside, from a snapshot, and lands in one transaction: a reader 
 view or all of the new one.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from ontodex.compute import Progress
 from ontodex.index.runs import Run, make_current, rerun, store_run
@@ -23,13 +24,14 @@ class Swap:
     collection: str
     basis: tuple[int, Reading, int | None]
     reading: Reading
+    renamed: Mapping[str, str]
     run: Run | None
 
 
 def prepare_swap(before: Snapshot, after: Snapshot, progress: Progress) -> Swap:
     progress(f"re-indexing {before.name}", 0.0)
     run = rerun(before, after, progress)
-    return Swap(before.name, _basis(before), after.reading, run)
+    return Swap(before.name, _basis(before), after.reading, after.renamed, run)
 
 
 def land_swap(state: State, database: Database, swap: Swap) -> None:
@@ -39,7 +41,7 @@ def land_swap(state: State, database: Database, swap: Swap) -> None:
     query = "UPDATE collections SET reading = ? WHERE key = ?"
     database.execute(query, [swap.reading.model_dump_json(), found.key])
     snapshot = begin_generation(state.revise(database, swap.collection))
-    snapshot.corrections.note_heirs(snapshot.ontology)
+    replace(snapshot, renamed=swap.renamed).corrections.note_heirs(snapshot.ontology)
     make_current(snapshot, None)  # The snapshot still knows it, for the rerun's lineage.
     if swap.run is not None:
         store_run(snapshot, swap.run, publish=True)

@@ -95,7 +95,7 @@ class TripleView:
             named = None if name is None else str(name)
             return clustering_record(model, id, datetime.fromisoformat(created), named, version)
 
-        record = self.records.get((id, entry.created), fixed_part)
+        record = self.records.get((id, entry.created, self.snapshot.generation), fixed_part)
         pairs = zip(record.clusters, live_clusters(self.snapshot, entry.id), strict=True)
         clusters = [replace(fixed, label=live.label, size=live.size) for fixed, live in pairs]
         return replace(record, name=entry.name, clusters=clusters)

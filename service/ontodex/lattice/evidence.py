@@ -83,6 +83,12 @@ class Evidence:
         starts = self.distances.indptr
         return ancestor in self.distances.indices[starts[concept] : starts[concept + 1]]
 
+    def is_kind(self, concept: int, kind: int) -> bool:
+        """Whether `kind` is above any sense of the concept's name, which may have been misread."""
+        labels, name = self.concepts.labels, self.concepts.names[concept]
+        senses = labels.concept[[at for at, text in enumerate(labels.text) if text == name]]
+        return any(self.is_below(sense, kind) for sense in (concept, *senses.tolist()))
+
     def places(self, cluster: int, stem: int) -> Longs:
         """The tokens of the cluster's sample that have this stem."""
         own = self.sample.tokens(cluster)

@@ -21,6 +21,7 @@ _RIVAL = 0.55  # of the best score: beside such a term, the best does not say it
 _LEADING = 6  # words whose senses are looked at
 _WEAKEST = 0.3  # of the best score
 _GAIN = 0.25  # a further term must add this share to the members that the label covers
+_KIND_SHARE, _KIND_GAIN = 1 / 3, 0.05  # of the members: all that it covers, and those that it adds
 _SPECIFIC_ENOUGH = 0.85  # a descendant with this share of a concept's members replaces it
 
 Allowed = Callable[[str, int], bool]  # takes a term's text, and its concept or -1
@@ -82,7 +83,7 @@ def _by_words(evidence: Evidence, cluster: int, allowed: Allowed) -> _Draft:
     usable = np.ones(len(stems), np.bool_)
     terms: list[str] = []
     while usable.any() and not terms:
-        chosen = _select(found, usable, _RIVAL)
+        chosen = _with_kind(evidence, cluster, found, _select(found, usable, _RIVAL))
         terms = list(filter(None, (wording(at, [stems[i] for i in chosen]) for at in chosen)))
         usable[chosen] = False
     concepts, mixed = [], is_mixed(found.held, found.scores) if stems else False
@@ -94,6 +95,20 @@ def _by_words(evidence: Evidence, cluster: int, allowed: Allowed) -> _Draft:
     fit_first = sorted(range(len(stems)), key=lambda at: evidence.usage.fitness(stems[at]) < NOUN)
     spares = filter(None, (wording(at, []) for at in fit_first))
     return _Draft(terms, spares, found.scores.max(initial=0), concepts, mixed)
+
+
+def _with_kind(evidence: Evidence, cluster: int, found: Candidates, chosen: list[int]) -> list[int]:
+    """A lone word, too narrow for some members, gains their word for its kind: "beef, meat"."""
+    [first, *others], held = chosen, found.held
+    if others or not evidence.concepts.lexical:
+        return chosen
+    shares, added = held.mean(axis=0), (held & ~held[:, [first]]).mean(axis=0)
+    is_common = (shares >= _KIND_SHARE) & (found.scores >= _GAIN * found.scores[first])
+    for at in sorted(np.flatnonzero(is_common & (added >= _KIND_GAIN)), key=lambda at: -shares[at]):
+        narrow, kind = (evidence.sense(cluster, found.terms[one]) for one in (first, at))
+        if narrow >= 0 and evidence.is_kind(narrow, kind):
+            return [first, int(at)]
+    return chosen
 
 
 def _without_synonyms(evidence: Evidence, cluster: int) -> Candidates:

@@ -73,9 +73,8 @@ _Labelled = TypeVar("_Labelled", bound=Placed | Relabelled | Succeeded)
 def compare_concepts(old: Concepts, new: Concepts, *, language: str, limit: int) -> Changes:
     """Concepts are paired by IRI, then by stated replacement, name, any label, and name's stems."""
     old_labels, new_labels = _labels(old), _labels(new)
-    heir = counterparts(old, new)
-    stated = heir >= 0
-    _pair_by_label(heir, [[n.casefold()] for n in old.names], [[n.casefold()] for n in new.names])
+    heir = namesakes(old, new)
+    stated = counterparts(old, new) >= 0
     _pair_by_label(heir, old_labels, new_labels)
     _pair_by_label(heir, _stemmed(old, language), _stemmed(new, language))
     heirs = heir.tolist()
@@ -122,6 +121,13 @@ def counterparts(old: Concepts, new: Concepts, *, aliases: bool = True) -> Longs
     numbers = dict(zip(new.iris, range(len(new.iris)), strict=True))
     numbers = new.aliases | numbers if aliases else numbers
     return np.array([numbers.get(iri, -1) for iri in old.iris], np.int64)
+
+
+def namesakes(old: Concepts, new: Concepts) -> Longs:
+    """As `counterparts`, or else the one new concept with the same name, in any case."""
+    heir = counterparts(old, new)
+    _pair_by_label(heir, [[n.casefold()] for n in old.names], [[n.casefold()] for n in new.names])
+    return heir
 
 
 def _pair_by_label(

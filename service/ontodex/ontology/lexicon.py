@@ -104,7 +104,16 @@ def build_lexicon(
         salience=(salience[entry] * np.sqrt(sureness[order])).astype(np.float32),
         fit=FIT,
     )
-    return Lexicon(language, stemmer, table.rows, table.stem_rows, table.spellings, trie, entries)
+    return Lexicon(
+        language,
+        stemmer,
+        table.rows,
+        table.stem_rows,
+        table.namesakes,
+        table.spellings,
+        trie,
+        entries,
+    )
 
 
 def _variants(labels: Labels, wanted: Longs, language: str, lexical: bool) -> _Variants:

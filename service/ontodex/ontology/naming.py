@@ -16,6 +16,12 @@ from ontodex.ontology.triples import Triples
 _HABIT = 5
 # "B52" may be a name. With this many IRIs that differ only in their number, it is a serial number.
 _SERIES = 20
+# Norwegian's two written forms, and the three-letter codes that library catalogues use.
+_CODES = (
+    "da dan,de deu ger,en eng,es spa,fi fin,fr fra fre,it ita,nl nld dut,no nb nn nor nob nno,"
+    "pt por,ru rus,sv swe,tr tur"
+)
+_SAME_LANGUAGE = {code: row[:2] for row in _CODES.split(",") for code in row.split()}
 _SCHEMA = ("http://schema.org/", "https://schema.org/")
 
 
@@ -52,7 +58,10 @@ def language_distance(tag: str, language: str) -> int | None:
     language = language.lower().replace("_", "-")
     if tag in ("", "und", "mul", "zxx"):
         return 2
-    return int(tag != language) if tag.partition("-")[0] == language.partition("-")[0] else None
+    ours, theirs = (
+        _SAME_LANGUAGE.get(code := one.partition("-")[0], code) for one in (language, tag)
+    )
+    return int(tag != language) if ours == theirs else None
 
 
 def names_in(graph: Triples, stated: Stated, nodes: list[int], language: str) -> list[list[Name]]:

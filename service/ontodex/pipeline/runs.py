@@ -100,8 +100,12 @@ def divide(
         if k is None and settings.threshold is None:
             k_scores = score_ks(points, lambda: report(0))
             k = choose_k(k_scores)
+            # From here on it is the run that was given this k.
+            points = replace(points, settings=settings.model_copy(update={"k": k}))
         found = METHODS[settings.method](points, k and min(k, len(points)), report)
-        return found if start is None else resume(points, found, start, report), k_scores
+        if start is not None:
+            found = resume(points, found, start, report, same_k=not k_scores)
+        return found, k_scores
 
 
 def conclude(

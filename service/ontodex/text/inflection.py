@@ -14,6 +14,7 @@ _RULES = {
         "de": [(r"(?<=[^aeiou])$", "", "s"), (r"(?<=..e)$", "", "n")],
         "es": [(r"(?<=..[aeo])$", "", "s"), (r"(?<=..)z$", "c", "es")],
         "fr": [(r"(?<=..[^su])$", "", "s"), (r"(?<=.[ae]u)$", "", "x")],
+        "it": [(r"(?<=...)[eo]$", "", "i"), (r"(?<=...)a$", "", "e")],
         "pt": [(r"(?<=..[aeo])$", "", "s")],
         "sv": [(r"(?<=...[ie])$", "", "n t"), (r"(?<=...[^aeiou])$", "", "et")],
         "fi": [
@@ -39,3 +40,13 @@ def inflections(word: str, language: str) -> list[str]:
         if changed:
             forms += [stem + ending for ending in endings]
     return forms
+
+
+def likeliest_base(form: str, words: list[str], language: str) -> str:
+    """Which of `words`, all with its stem, `form` is an inflection of."""
+
+    def fit(word: str) -> tuple[bool, int, int]:
+        shared = sum(form.startswith(word[:end]) for end in range(1, len(word) + 1))
+        return form in inflections(word, language), shared, -len(word)
+
+    return max(words, key=fit)

@@ -31,7 +31,7 @@ _NOUNS = frozenset({"avions", "estados", "sentidos"})
 
 
 def read_words(texts: Sequence[str], language: str, *, spans: bool = False) -> Tokens:
-    return tokenize(texts, accents=language != "en", spans=spans)
+    return tokenize(texts, accents=language != "en", dotless=language == "tr", spans=spans)
 
 
 def stem(words: list[str], language: str, stemmer: str = "snowball") -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ontodex.compute import Bools, Bytes, Floats, Ints, Longs, kernel
 from ontodex.text.english import BEFORE_NOUN, BEFORE_VERB, TO
+from ontodex.text.inflection import likeliest_base
 from ontodex.text.languages import stem
 from ontodex.text.scanning import BREAK, CAPITALISED, CAPITALS, CASE, LOWER, SHOUTED
 from ontodex.text.tokens import Tokens
@@ -54,6 +55,7 @@ class Lexicon:
     stemmer: str | None  # set where words are compared by stem
     rows: dict[str, int]
     stem_rows: dict[str, int]
+    namesakes: dict[str, list[str]]  # by stem, where several words of labels have it
     spellings: Spellings
     trie: Trie
     entries: Entries
@@ -64,6 +66,9 @@ class Lexicon:
             return rows
         stems = stem(words, self.language, self.stemmer)
         by_stem = np.fromiter(map(self.stem_rows.get, stems, repeat(0)), np.int32, len(words))
+        for at, root in enumerate(stems):
+            if root in self.namesakes and not rows[at]:
+                rows[at] = self.rows[likeliest_base(words[at], self.namesakes[root], self.language)]
         return np.where(rows > 0, rows, by_stem)
 
 

@@ -17,6 +17,7 @@ _Forms = dict[str, str]
 class SpellingTable(NamedTuple):
     rows: dict[str, int]
     stem_rows: dict[str, int]
+    namesakes: dict[str, list[str]]
     spellings: Spellings
     verbs: dict[str, int]  # each infinitive's symbol
     symbols: int
@@ -68,9 +69,19 @@ def list_spellings(
     inflected = np.zeros(size, np.bool_)
     if not stemmer:
         inflected[1 : len(normal) + 1] = [word != lemma for word, lemma in normal.items()]
+    namesakes = _namesakes(words, language, stemmer) if stemmer else {}
     return SpellingTable(
-        rows, stem_rows, table, infinitives, len(symbol) + len(infinitives), inflected
+        rows, stem_rows, namesakes, table, infinitives, len(symbol) + len(infinitives), inflected
     )
+
+
+def _namesakes(words: list[str], language: str, stemmer: str) -> dict[str, list[str]]:
+    """The words of labels that share a stem, as "libro" and "libra" do, by that stem."""
+    groups: dict[str, list[str]] = {}
+    own = sorted(set(words) - stop_words(language))
+    for word, root in zip(own, stem(own, language, stemmer), strict=True):
+        groups.setdefault(root, []).append(word)
+    return {root: group for root, group in groups.items() if len(group) > 1}
 
 
 def _by_stem(words: list[str], language: str, stemmer: str) -> tuple[_Forms, _Forms]:

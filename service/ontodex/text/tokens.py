@@ -58,13 +58,18 @@ class _Chunk(NamedTuple):
     unspaced: Bools
 
 
-def tokenize(texts: Sequence[str], *, accents: bool = True, spans: bool = False) -> Tokens:
-    """Cut `texts` into words. Without `accents`, "café" and "cafe" are one word."""
+def tokenize(
+    texts: Sequence[str], *, accents: bool = True, dotless: bool = False, spans: bool = False
+) -> Tokens:
+    """Cut `texts` into words. Without `accents`, "café" and "cafe" are one word.
+
+    With `dotless`, as in Turkish, "I" is the capital of "ı".
+    """
     parts = split_by_size(np.fromiter(map(len, texts), np.int64, len(texts)), _CHUNK_CHARACTERS)
     chunks = in_parallel(lambda part: _read_chunk(texts[part] or [""], spans), parts)
     form_of, lines = intern_lines(np.concatenate([chunk.forms for chunk in chunks]))
     forms = decode(lines)
-    form_word, lines = intern_lines(encode(_fold(forms, accents)))
+    form_word, lines = intern_lines(encode(_fold(forms, accents, dotless)))
 
     bounds = np.concatenate([[0], *(chunk.counts for chunk in chunks)]).cumsum()[: len(texts) + 1]
     word = np.empty(bounds[-1], np.int32)
@@ -113,10 +118,12 @@ def _read_chunk(texts: Sequence[str], with_spans: bool) -> _Chunk:
     return _Chunk(form, forms, np.bincount(form), flags, found.counts, spans, found.unspaced)
 
 
-def _fold(forms: str, accents: bool) -> str:
+def _fold(forms: str, accents: bool, dotless: bool) -> str:
     forms = _SILENT.sub("", forms).replace("&", "and").replace("`", "'")
+    if dotless:
+        forms = unicodedata.normalize("NFC", forms).replace("I", "ı")
     if forms.isascii():
         return forms.lower()
     forms = _APOSTROPHE.sub("'", _INVISIBLE.sub("", forms))
-    forms = unicodedata.normalize("NFKC", forms).casefold().replace("œ", "oe")
+    forms = unicodedata.normalize("NFKC", forms).replace("İ", "i").casefold().replace("œ", "oe")
     return forms if accents else without_accents(forms)

@@ -1,5 +1,6 @@
 """A request's query string, JSON body and files."""
 
+import re
 from typing import Any, TypeVar, get_args, get_origin
 
 import orjson
@@ -12,6 +13,7 @@ from ontodex_loaders.documents.formats import body_name
 from ontodex_loaders.source import Source
 
 MAX_SETTINGS_BYTES = 64 << 20
+_FORM_FIELDS = re.compile(rb"[\w./~-]+\.\w+|\w+=[^\n]*")
 
 _Settings = TypeVar("_Settings", bound=Settings)
 
@@ -54,7 +56,9 @@ def uploaded_files(request: Request) -> list[Source]:
         ]
     else:
         files = [Source(body_name(request.mimetype), data)] if (data := request.get_data()) else []
-    if not files:
+    # This is what curl sends for a form's fields, or for a file's name without its "@".
+    is_form = request.mimetype == "application/x-www-form-urlencoded"
+    if not files or (is_form and _FORM_FIELDS.fullmatch(files[0].data)):
         raise InvalidInput(
             "The request has no file. Send one as the body (curl --data-binary @FILE), or "
             "several as a form (curl -F file=@FILE)."

@@ -26,7 +26,7 @@ def stated_subjects(metadata: Mapping[str, Any]) -> set[str]:
 def _iris(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield from filter(is_iri, _IRI.findall(value))
-    elif isinstance(value, dict):
+    elif isinstance(value, dict) and value.get("accepted", True):  # not one that Ontodex found
         yield from _iris([value.get(key) for key in ("concept", "iri", "uri", "@id")])
     elif isinstance(value, list):
         for item in value:
@@ -39,6 +39,8 @@ def accept_stated(
     """`old` holds the metadata that the replaced documents had, by id."""
     table, added = snapshot.corrections, set[str]()
     for one in documents:
+        if one.id not in old and _FIELDS.isdisjoint(one.metadata):
+            continue
         now, before = stated_subjects(one.metadata), stated_subjects(old.get(one.id, {}))
         for iri in before - now:
             table.delete("document = ? AND concept = ? AND origin = 'document'", [one.id, iri])

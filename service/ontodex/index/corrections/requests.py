@@ -46,12 +46,19 @@ class CorrectionRequest(Settings):
 
 
 class CorrectionBatch(Settings):
-    """All are made, or none. One correction may also be sent on its own."""
+    """All are made, or none. One may be sent on its own, and so may a page of listed ones."""
 
     corrections: tuple[CorrectionRequest, ...] = Field(min_length=1, max_length=MAX_PAGE)
 
     @model_validator(mode="before")
     @classmethod
     def _from_one(cls, values: Any) -> Any:
-        is_one = isinstance(values, dict) and "corrections" not in values
-        return {"corrections": [values]} if is_one else values
+        if not isinstance(values, dict) or "corrections" in values:
+            return values
+        if not isinstance(items := values.get("items"), list):
+            CorrectionRequest.parse(values)  # for a message that lists its fields
+            return {"corrections": [values]}
+        own = [one for one in items if isinstance(one, dict) and one.get("origin") != "document"]
+        made = [one | {"concept": one.get("concept") or one.get("stated_concept")} for one in own]
+        fields = CorrectionRequest.model_fields
+        return {"corrections": [{name: one.get(name) for name in fields} for one in made]}

@@ -7,6 +7,7 @@ from typing import Literal
 import orjson
 
 from ontodex.index.store import Database, now
+from ontodex.ontology.changes import namesakes
 from ontodex.ontology.edits import LabelEdit, first_known
 from ontodex.pipeline.ontology import Ontology
 from ontodex.vectors.verdicts import Verdicts
@@ -31,10 +32,10 @@ class Correction:
 
 
 class Table:
-    """One collection's corrections."""
+    """One collection's corrections. `coming` has replacements that are not stored yet."""
 
-    def __init__(self, database: Database, collection: int) -> None:
-        self._database, self._key = database, collection
+    def __init__(self, database: Database, collection: int, coming: Mapping[str, str]) -> None:
+        self._database, self._key, self._coming = database, collection, coming
 
     def count(self, where: str = "1", parameters: Sequence[object] = ()) -> int:
         query = f"SELECT count(*) FROM corrections WHERE collection = ? AND {where}"
@@ -122,14 +123,29 @@ class Table:
             listed = orjson.dumps(list(chains)).decode()
             for iri, heir in self._database.execute(query, [self._key, listed]):
                 chains[iri] += (heir,)
+        for iri in chains.keys() & self._coming.keys():
+            chains[iri] += (self._coming[iri],)
         return chains
+
+    def renamed(self, old: Ontology, new: Ontology) -> dict[str, str]:
+        """For concepts that a new version has only under another IRI, that IRI."""
+        lost = {
+            iri: at
+            for iri, chain in self.chains(self._concepts()).items()
+            if (at := first_known(chain, old.numbers)) is not None
+            and first_known(chain, new.numbers) is None
+        }
+        heirs = namesakes(old.concepts, new.concepts).tolist() if lost else []
+        return {iri: new.concepts.iris[heirs[at]] for iri, at in lost.items() if heirs[at] >= 0}
+
+    def _concepts(self) -> list[str]:
+        query = "SELECT DISTINCT concept FROM corrections WHERE collection = ?"
+        return [iri for (iri,) in self._database.execute(query, [self._key])]
 
     def note_heirs(self, ontology: Ontology, iris: Iterable[str] | None = None) -> None:
         """Remember this version's replacements, since a later one may no longer state them."""
-        if iris is None:
-            query = "SELECT DISTINCT concept FROM corrections WHERE collection = ?"
-            iris = [iri for (iri,) in self._database.execute(query, [self._key])]
-        for iri, chain in self.chains(iris).items():
+        for iri, chain in self.chains(self._concepts() if iris is None else iris).items():
             at = first_known(chain, ontology.numbers)
-            if at is not None and (heir := ontology.concepts.iris[at]) not in chain:
-                self._database.execute("INSERT INTO heirs VALUES (?, ?, ?)", [self._key, iri, heir])
+            if at is not None and (heir := ontology.concepts.iris[at]) != iri:
+                query = "INSERT OR IGNORE INTO heirs VALUES (?, ?, ?)"
+                self._database.execute(query, [self._key, iri, heir])
