@@ -36,8 +36,9 @@ def centroids_of(vectors: csr_array, labels: Ints, k: int) -> tuple[csr_array, D
 
 
 def rank_clusters(vectors: csr_array, by_term: csr_array, labels: Ints | None) -> Memberships:
-    """`by_term` is the centroids' transpose. Without `labels`, each row joins the nearest.
+    """`by_term` is the centroids' transpose, with sorted indices.
 
+    Without `labels`, each row joins the nearest.
     A centroid that shares no term with a row is never ranked for it.
     """
     count = vectors.shape[0]
@@ -75,8 +76,14 @@ def _rank(
     for row in range(first, stop):
         cosines[:] = 0
         for at in range(starts[row], starts[row + 1]):
-            for held in range(term_starts[terms[at]], term_starts[terms[at] + 1]):
-                cosines[holders[held]] += values[at] * weights[held]
+            value, term = values[at], terms[at]
+            low, high = np.uint64(term_starts[term]), np.uint64(term_starts[term + 1])
+            if high - low == len(cosines):  # Most entries are of terms that every cluster has.
+                for each in range(high - low):
+                    cosines[each] += value * weights[low + each]
+            else:
+                for held in range(low, high):
+                    cosines[np.uint32(holders[held])] += value * weights[held]
         for rank in range(RANKS):
             best = found.clusters[row, 0]
             if rank > 0 or not labelled:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _LONGEST_LABEL = 200
+_GAMMA_DOCUMENTS = 25_000  # Its estimate looks at no more.
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,8 @@ class StoredClustering:
             second, measured = clusterings.resolve(snapshot, wanted), None
             shared, sources, targets = shared_labels(snapshot, id, second, arrivals=False)
             if gamma:
-                rows = sorted(sample_of(snapshot.rows_of("number", shared.tolist()))[0].items)
+                drawn = np.random.default_rng(0).permutation(shared)[:_GAMMA_DOCUMENTS].tolist()
+                rows = sorted(sample_of(snapshot.rows_of("number", drawn))[0].items)
                 measured = restore(snapshot, id, rows).gamma(restore(snapshot, second, rows))
             flows = [
                 Move(
