@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ontodex.clustering.gamma import Gamma
 from ontodex.clustering.quality import ari
 from ontodex.errors import Conflict, InvalidInput, NotFound
