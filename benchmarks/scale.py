@@ -34,6 +34,7 @@ from ontodex.pipeline.sampling import Sample
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))
 
+from browsers import chromium, open_tab, settle, watched  # noqa: E402
 from schedulers import dask_cluster  # noqa: E402
 from servers import ONTODEX, Process  # noqa: E402
 
@@ -110,8 +111,10 @@ def service(folder: Path, size: int) -> None:
                 latency(f"SPARQL {at}", lambda ask=ask: ask().raise_for_status())
             for view in ("", "/lattice", "/map", "/tree", "/assignments?cluster=0"):
                 latency(f"clustering{view}", partial(get, f"/clusterings/current{view}"))
-            for path in ("/search", "/documents/0000-0001", "/concepts?roots", "/coverage"):
+            for path in ("/search", "/documents/0000-0001", "/concepts?roots"):
                 latency(path, partial(get, path))
+        with measured("the explorer in Chromium"):
+            _explore(api.url)
         with measured("swap to places and rerun, until a search answers"):
             job("PUT", "", ontology="places")
             get("/search", q="Africa")
@@ -119,6 +122,16 @@ def service(folder: Path, size: int) -> None:
             get("/clusterings/current/compare/1")
         stored = sum(path.stat().st_size for path in Path(data).rglob("*") if path.is_file())
         print(f"data folder: {stored / 1e9:.2f} GB")
+
+
+def _explore(url: str) -> None:
+    with chromium() as browser, watched(browser, url) as page:
+        page.goto(f"{url}/#/news/search")
+        settle(page)
+        for title in ("Clusters", "Lattice", "Map", "Dendrogram", "Ontology", "Search", "SPARQL"):
+            start = time.perf_counter()
+            open_tab(page, title)
+            print(f"  {title}: {time.perf_counter() - start:.1f} s", flush=True)
 
 
 def _cluster(name: str, folder: Path, files: list[Path], *flags: str) -> None:
