@@ -1,5 +1,6 @@
 """Running one function on many shards: in this process, or on a Dask cluster."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ _Value = TypeVar("_Value")
 
 _TASKS_PER_THREAD = 3  # so that no worker waits for the driver
 _CONNECT_SECONDS = 10
+_log = logging.getLogger(__name__)
 
 
 def run_tasks(
@@ -63,6 +65,8 @@ def _on_cluster(
 
     from ontodex.pipeline.plugin import Shared, apply
 
+    if not client.nthreads():
+        _log.warning("The scheduler has no workers. Waiting for one: start `dask worker`.")
     plugin, waiting = Shared(shared), deque[Any]()
     client.register_plugin(plugin)
     try:
