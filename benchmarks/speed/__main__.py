@@ -37,10 +37,9 @@ def main(chosen: list[str]) -> None:
             print(f"| {' | '.join(cells)} |", flush=True)
     if "waiting" in (chosen or ["waiting"]):
         print("\n| Wait | Seconds | Aim |\n|---|---|---|")
-        for what, seconds, aim in waiting.figures():
-            print(
-                f"| {what} | {seconds:.3g} | {aim:.3g}{', missed' * (seconds > aim)} |", flush=True
-            )
+        for what, seconds, most in waiting.figures():
+            verdict = f"{most:.3g}" + ", missed" * (seconds > most) if most else ""
+            print(f"| {what} | {seconds:.3g} | {verdict} |", flush=True)
 
 
 if sys.argv[1:2] == ["--side"]:

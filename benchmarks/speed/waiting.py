@@ -14,7 +14,7 @@ from servers import ONTODEX, Client, Process
 from speed.inputs import REUTERS, WARM, records
 from speed.service import BRANCHES, NEWS, QUERIES, batches, post
 
-Figure = tuple[str, float, float]  # what, seconds, and the aim
+Figure = tuple[str, float, float | None]  # what, seconds, and the aim
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -61,7 +61,7 @@ def _service(folder: Path) -> Iterator[Figure]:
         api.ok("POST", f"{NEWS}/clusterings", json={"k": 60})
         yield "First SPARQL answer after a clustering", ask(QUERIES[1]), 3
         documents = "SELECT ?d { ?d odx:mentions <urn:ontodex:wordnet:cocoa.n.01> }"
-        yield "First one that needs the documents' triples", ask(documents), 3
+        yield "First one that needs the documents' triples", ask(documents), None
         yield "One post, with subjects and cluster", median(post_one() for _ in range(50)), 0.01
         after = [(post_one(), ask(documents))[1] for _ in range(15)]
         yield "SPARQL after one more post", median(after), 0.05

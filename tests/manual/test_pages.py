@@ -86,6 +86,15 @@ def test_the_tutorial(folder, data):
     assert sorted(hit["id"] for hit in hits) == ["quasars.pdf", "spirals.pdf"]
 
 
+@pytest.mark.parametrize("page", ["clustering.md", "descriptions.md"])
+def test_the_python_examples_of_a_page(page, folder):
+    text, names = (ROOT / "docs" / page).read_text(encoding="utf-8"), {}
+    blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    assert any("assert" in block for block in blocks)
+    for block in blocks:
+        exec(block, names)
+
+
 def test_the_settings_page_is_current():
     page = runpy.run_path(str(ROOT / "scripts/settings_page.py"))["page"]()
     assert (ROOT / "docs/settings.md").read_text(encoding="utf-8") == page + "\n"

@@ -1,5 +1,7 @@
 """The `ontodex` command. A subcommand's module is imported only when it is run."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from typing import Any, cast
@@ -47,6 +49,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="ontodex")
 def main() -> None:
     """Tag, cluster and query documents through an ontology."""
+    # Imports and batches make many objects and few cycles, so searching for those can wait.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Results are UTF-8 wherever they are sent, whatever the locale.
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(encoding="utf-8", errors="backslashreplace")

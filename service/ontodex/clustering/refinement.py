@@ -10,7 +10,6 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import xlogy
 
 from ontodex.clustering.centroids import indicator
 from ontodex.clustering.kmeans import CHUNK_ROWS, SETTLED, keep_all, sums_of
@@ -87,7 +86,8 @@ def likelihood(terms: csr_array, labels: Ints) -> float:
     shares, mass = _distributions(terms)
     counts = csr_array(indicator(labels, int(labels.max()) + 1) * mass) @ shares
     cells, totals = counts.data.astype(np.float64), counts.sum(axis=1, dtype=np.float64)
-    return float(xlogy(cells, cells).sum() - xlogy(totals, totals).sum()) / len(labels)
+    within, whole = (part @ np.log(np.maximum(part, 1e-300)) for part in (cells, totals))
+    return float(within - whole) / len(labels)
 
 
 def _distributions(terms: csr_array) -> tuple[csr_array, Floats]:

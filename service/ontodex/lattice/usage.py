@@ -1,7 +1,6 @@
 """How a collection uses each word: whether it can name a topic, and how it is written."""
 
 import re
-from functools import cache
 
 import numpy as np
 
@@ -113,7 +112,9 @@ class Usage:
         if cases[CAPITALS] > lower + cases[CAPITALISED]:
             return _NAME
         named = cases[CAPITALISED] > lower
-        listed = bool(english and (english.is_ordinary(text) or text in _verb_uses(english)))
+        listed = bool(
+            english and (english.is_ordinary(text) or english.verb_uses(text) is not None)
+        )
         if self._before_number[word] > 0.6 and not listed:
             return _FILLER
         if self._is_abbreviation(word, named, listed):
@@ -144,7 +145,7 @@ class Usage:
 
 
 def _noun_fitness(english: English, text: str) -> float:
-    lemma, verb = english.singular(text), _verb_uses(english).get(text, 0.0)
+    lemma, verb = english.singular(text), english.verb_uses(text) or 0.0
     noun = english.noun_uses(text) if text in english.nouns or lemma in english.nouns else 0.0
     modifier = english.modifiers.get(text, -0.5) + 0.5
     if text.endswith("ly") and not noun:
@@ -154,12 +155,3 @@ def _noun_fitness(english: English, text: str) -> float:
     fitness = max(min(1.0, 2 * noun / total), MODIFIER * modifier / total, _FILLER)
     # The commonest words of the language, such as "way" and "new", say little.
     return fitness / (1 + (max(english.nouns.get(lemma, 0), verb, modifier) / 250) ** 2)
-
-
-@cache
-def _verb_uses(english: English) -> dict[str, float]:
-    uses: dict[str, float] = {}
-    for verb, count in english.verbs.items():
-        for form, share in english.conjugations(verb).items():
-            uses[form] = uses.get(form, 0.0) + share * count
-    return uses

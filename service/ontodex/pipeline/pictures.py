@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.linalg import eigsh
 
 from ontodex.clustering.blas import serial_blas
 from ontodex.clustering.tree import Tree, roots
@@ -109,6 +108,8 @@ def cluster_map(cosines: Floats, clusters: Sequence[Cluster], threshold: float) 
 
 @serial_blas()
 def _scale(cosines: np.ndarray) -> np.ndarray:
+    from scipy.sparse.linalg import eigsh  # It is slow to import, and only maps need it.
+
     count = len(cosines)
     if count < 3:
         return np.array([[-1.0, 0.0], [1.0, 0.0]] if count == 2 else [[0.0, 0.0]])

@@ -57,6 +57,7 @@ class English:
         self.common |= word_list["verb_forms"].keys() | _COMPANY_ENDINGS
         self.proper = set(column("proper", 1))
         self._irregular_nouns: Mapping[str, list[str]] = word_list["noun_forms"]
+        self._irregular_verbs: Mapping[str, list[str]] = word_list["verb_forms"]
         self._plurals = _by_lemma(word_list["noun_forms"])
         self._verb_forms = _by_lemma(word_list["verb_forms"])
 
@@ -108,6 +109,14 @@ class English:
             return 0.0 if word in self.common else 0.01
         as_plural = 0.25 * self.nouns.get(lemma, 0) if lemma != word else 0
         return 0.75 * self.nouns.get(word, 0) + as_plural + 0.5
+
+    def verb_uses(self, word: str) -> float | None:
+        """How often `word` is a form of a verb, or None if it is the form of none."""
+        guesses = {word, word[:-1], word[:-2], *(word[:-3] + end for end in ("", "e", "y", "man"))}
+        verbs = sorted(guesses.union(self._irregular_verbs.get(word, ())) & self.verbs.keys())
+        shares = [(self.conjugations(verb).get(word), self.verbs[verb]) for verb in verbs]
+        uses = [share * count for share, count in shares if share]
+        return sum(uses) if uses else None
 
     def uses(self, word: str) -> int:
         """How often `word` or its singular was tagged, as any part of speech."""

@@ -3,6 +3,7 @@
 import logging
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -71,6 +72,8 @@ def serve(
 ) -> None:
     """`prepare` runs before any request is answered. `ready` then gets the service's address."""
     own = settings.model_dump(include=set(IndexSettings.model_fields))
+    # A request gives up the GIL at each SQLite call, and then waits this long for a job to yield.
+    sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), Index(settings.data, **own) as index:
         prepare(index)
