@@ -96,9 +96,6 @@ class Model:
             labels = np.where(known >= 0, known, labels)
         return rank_clusters(vectors, self.by_term, labels)
 
-    def assign(self, texts: list[str]) -> Ints:
-        return self.place(self.ontology.analyser(self.settings)(texts)).clusters[:, 0]
-
     @lazy
     def _damped_by_term(self) -> csr_array:
         """Refinement heeds a cluster's whole vocabulary, where a cosine heeds its few heaviest

@@ -36,21 +36,10 @@ class Dendrogram:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Clustering:
-    """Clusters with their descriptions, tree and lattice. Arrays are in input order."""
+class Fitted:
+    """What a result can tell from its model alone."""
 
     model: Model
-    corpus: Corpus
-    row_labels: Ints
-    dendrogram: Dendrogram | None = None
-
-    def __repr__(self) -> str:
-        return f"<Clustering of {len(self.corpus):,} texts into {len(self.clusters):,} clusters>"
-
-    @lazy
-    def labels(self) -> Ints:
-        """Each text's cluster, or -1 where nothing places it."""
-        return self.row_labels[self.corpus.rows]
 
     @property
     def clusters(self) -> list[Cluster]:
@@ -79,6 +68,39 @@ class Clustering:
         """Where k was chosen, the score of each k that was weighed."""
         return self.model.summary.k_scores
 
+    def assign(self, texts: Texts) -> Ints:
+        """The nearest cluster to each new text, or -1. The clustering does not change."""
+        analysis = self.model.ontology.analyser(self.settings)(as_texts(texts))
+        return self.model.place(analysis).clusters[:, 0]
+
+    def lattice_of(
+        self,
+        clusters: Sequence[int] | None = None,
+        *,
+        branch: str | None = None,
+        theta: float | None = None,
+        min_support: int | None = None,
+    ) -> Lattice:
+        """The lattice of some clusters, or over one branch of the ontology, by IRI or label."""
+        return self.model.lattice_of(clusters, branch=branch, theta=theta, min_support=min_support)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Clustering(Fitted):
+    """Clusters with their descriptions, tree and lattice. Arrays are in input order."""
+
+    corpus: Corpus
+    row_labels: Ints
+    dendrogram: Dendrogram | None = None
+
+    def __repr__(self) -> str:
+        return f"<Clustering of {len(self.corpus):,} texts into {len(self.clusters):,} clusters>"
+
+    @lazy
+    def labels(self) -> Ints:
+        """Each text's cluster, or -1 where nothing places it."""
+        return self.row_labels[self.corpus.rows]
+
     @property
     def unplaced(self) -> list[int]:
         """The texts with no usable term."""
@@ -106,10 +128,6 @@ class Clustering:
         members = self.corpus.order[self.row_labels == cluster]
         return list(members[np.argsort(-self.strengths[members], kind="stable")[:limit]].tolist())
 
-    def assign(self, texts: Texts) -> Ints:
-        """The nearest cluster to each new text, or -1. The clustering does not change."""
-        return self.model.assign(as_texts(texts))
-
     def cut(self, k: int) -> "Clustering":
         """The same texts in `k` clusters that nest with these, without starting again."""
         from ontodex.pipeline.recut import cut  # which builds on this module
@@ -121,17 +139,6 @@ class Clustering:
         from ontodex.pipeline.recut import split
 
         return split(self, cluster, k)
-
-    def lattice_of(
-        self,
-        clusters: Sequence[int] | None = None,
-        *,
-        branch: str | None = None,
-        theta: float | None = None,
-        min_support: int | None = None,
-    ) -> Lattice:
-        """The lattice of some clusters, or over one branch of the ontology, by IRI or label."""
-        return self.model.lattice_of(clusters, branch=branch, theta=theta, min_support=min_support)
 
     def evaluate(self, classes: Iterable[object]) -> Evaluation:
         """Purity, inverse purity, NMI, ARI and a confusion table, against one class per text."""

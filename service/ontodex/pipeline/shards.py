@@ -10,23 +10,21 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from ontodex.clustering.centroids import Memberships
-from ontodex.compute import Ints, Progress
+from ontodex.compute import Progress
 from ontodex.errors import InvalidInput
 from ontodex.pipeline import parquet
-from ontodex.pipeline.clusters import Cluster
 from ontodex.pipeline.corpus import read_corpus
 from ontodex.pipeline.distributed import run_tasks
 from ontodex.pipeline.evaluation import Evaluation, class_of, evaluate
 from ontodex.pipeline.files import FileShard, PathLike, shards_of
-from ontodex.pipeline.lattices import Lattice
-from ontodex.pipeline.model import Model
 from ontodex.pipeline.modelfile import pack_model
 from ontodex.pipeline.ontology import Ontology, OntologyLike, load_ontology, split_settings
 from ontodex.pipeline.placement import Placer, Tally
+from ontodex.pipeline.results import Fitted
 from ontodex.pipeline.runs import cluster_corpus
 from ontodex.pipeline.sampling import Sample, candidates
 from ontodex.pipeline.subjects import check_limit
-from ontodex.pipeline.texts import Texts, as_texts, script_notes
+from ontodex.pipeline.texts import as_texts, script_notes
 from ontodex.settings import ClusterSettings, FileSettings
 from ontodex.vectors.subjects import Statistics, gather_statistics, rank_subjects
 from ontodex_loaders.documents.document import Batch
@@ -39,27 +37,10 @@ MODEL_FILE = "model.zip"
 _Value = TypeVar("_Value")
 
 
-@dataclass(frozen=True)
-class FileClustering:
-    model: Model
+@dataclass(frozen=True, repr=False, eq=False)
+class FileClustering(Fitted):
     documents: int
     evaluation: Evaluation | None  # if a field was given
-
-    @property
-    def clusters(self) -> list[Cluster]:
-        return self.model.summary.clusters
-
-    @property
-    def lattice(self) -> Lattice:
-        return self.model.lattice
-
-    @property
-    def notes(self) -> list[str]:
-        return self.model.summary.notes
-
-    def assign(self, texts: Texts) -> Ints:
-        """The nearest cluster to each new text, or -1."""
-        return self.model.assign(as_texts(texts))
 
 
 def cluster_files(

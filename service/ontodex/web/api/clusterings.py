@@ -103,7 +103,9 @@ def run_clustering(call: Call, c: str, body: ClusteringRequest) -> ClusteringInf
     return _created(call, c, call.index.collection(c).run(body, call.progress))
 
 
-@routes("POST /collections/{c}/models", cost="long", takes=("application/zip",), creates=True)
+@routes(
+    "POST /collections/{c}/models", cost="long", takes=("application/octet-stream",), creates=True
+)
 def load_model(call: Call, c: str, query: Loading) -> ClusteringInfo:
     """Keep the `model.zip` of a run over files as a clustering, and place the documents in it."""
     collection, data = call.index.collection(c), call.files[0].data
