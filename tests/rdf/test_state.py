@@ -106,7 +106,10 @@ def test_a_load_in_many_chunks_loses_nothing(start, monkeypatch):
 
 
 def test_a_checkpoint_is_renewed_once_its_files_have_been_merged(tmp_path):
-    replica, view = Replica(tmp_path / "news", Bases(tmp_path), Names("urn:x:", "news")), news()
+    replica, view = (
+        Replica(tmp_path / "news", Bases(tmp_path, None), Names("urn:x:", "news")),
+        news(),
+    )
     with replica.reading(view, documents=True) as before:
         replica._writer.store.optimize()
         with replica.reading(view, documents=True) as after:
@@ -207,3 +210,15 @@ def test_old_checkpoints_generations_and_bases_are_removed(start, tmp_path):
     assert len(list(tmp_path.glob("bases/*"))) == 3
     endpoint.forget("news")
     assert list(tmp_path.glob("collections/*")) == []
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_another_folder_takes_a_large_ontology_from_the_shared_one(tmp_path, monkeypatch, damaged):
+    monkeypatch.setattr("ontodex.rdf.bases._LARGE", 1)
+    shared, view = tmp_path / "shared", news()
+    first = set(Bases(tmp_path / "a", shared).link(view, tmp_path / "first").read())
+    for file in shared.glob("*/*.sst") if damaged else ():
+        file.write_bytes(b"")
+    second = set(Bases(tmp_path / "b", shared).link(view, tmp_path / "second").read())
+    assert second == first != set()
+    assert view.reads.count("ontology") == 1 + damaged

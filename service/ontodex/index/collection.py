@@ -1,7 +1,6 @@
 """A named set of documents with one active ontology."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -33,7 +32,10 @@ from ontodex.index.search.results import Results
 from ontodex.index.search.shelves import BACKLOG
 from ontodex.index.snapshot import Snapshot
 from ontodex.index.stored import StoredClustering, land_run
-from ontodex.index.swaps import Overtaken, create_collection, land_swap, prepare_swap
+from ontodex.index.swaps import (
+    create_collection,
+    create_or_swap,
+)
 from ontodex.index.triples import TripleView
 from ontodex.index.versions import Reading, prune_versions, revised
 from ontodex.pipeline.annotation import SUBJECTS
@@ -106,39 +108,14 @@ class Collection:
         self, wanted: CollectionSettings, progress: Progress = no_progress
     ) -> CollectionInfo:
         """Create the collection, or re-index it and rerun its current clustering, atomically."""
-        state = self._state
         progress("loading the ontology", 0.0)
-        while True:
-            given = "ontology" in wanted.model_fields_set
-            names = wanted.ontology or () if given else () if self.exists() else ["wordnet"]
-            self._index.ontologies.require(names)
-            with suppress(Overtaken):
-                with state.store.reading() as database:
-                    before = state.find(database, self.name)
-                    earlier = before.reading if before else None
-                    reading = revised(database, earlier, wanted)
-                    if before and before.reading == reading:
-                        return info_of(before)
-                    edits = {"edits": before.corrections.label_edits() if before else ()}
-                    reading = reading.model_copy(update=edits)
-                    ontology = state.load(database, reading)
-                    ontology.analyser()  # Compiled now, so that no write waits for it.
-                    swap = before and prepare_swap(
-                        before, before.seen_through(reading, ontology), progress
-                    )
-                progress("storing the result", 0.95)
-                with state.store.writing() as database:
-                    if revised(database, earlier, wanted).ontologies != reading.ontologies:
-                        raise Overtaken
-                    if swap:
-                        land_swap(state, database, swap)
-                    elif state.find(database, self.name):
-                        raise Overtaken
-                    else:
-                        create_collection(state, database, self.name, reading)
-                    info = info_of(state.snapshot(database, self.name))
-                self._prepare_search(info.document_count)
-                return info
+        given = "ontology" in wanted.model_fields_set
+        self._index.ontologies.require(
+            wanted.ontology or () if given else () if self.exists() else ["wordnet"]
+        )
+        info = info_of(create_or_swap(self._state, self.name, wanted, progress))
+        self._prepare_search(info.document_count)
+        return info
 
     def delete(self) -> None:
         """Delete the collection with its documents and clusterings."""

@@ -5,14 +5,16 @@ view or all of the new one.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ontodex.compute import Progress
+from ontodex.index.requests import CollectionSettings
 from ontodex.index.runs import Run, make_current, rerun, store_run
 from ontodex.index.snapshot import Snapshot, State
 from ontodex.index.statistics import begin_generation
 from ontodex.index.store import Database, now
-from ontodex.index.versions import Reading, prune_versions
+from ontodex.index.versions import Reading, prune_versions, revised
 
 
 class Overtaken(Exception):
@@ -26,6 +28,38 @@ class Swap:
     reading: Reading
     renamed: Mapping[str, str]
     run: Run | None
+
+
+def create_or_swap(
+    state: State, name: str, wanted: CollectionSettings, progress: Progress
+) -> Snapshot:
+    """The snapshot that it returns has ended, so only its own fields can be read."""
+    while True:
+        with suppress(Overtaken):
+            with state.store.reading() as database:
+                before = state.find(database, name)
+                earlier = before.reading if before else None
+                reading = revised(database, earlier, wanted)
+                if before and before.reading == reading:
+                    return before
+                edits = {"edits": before.corrections.label_edits() if before else ()}
+                reading = reading.model_copy(update=edits)
+                ontology = state.load(database, reading)
+                ontology.analyser()  # Compiled now, so that no write waits for it.
+                swap = before and prepare_swap(
+                    before, before.seen_through(reading, ontology), progress
+                )
+            progress("storing the result", 0.95)
+            with state.store.writing() as database:
+                if revised(database, earlier, wanted).ontologies != reading.ontologies:
+                    raise Overtaken
+                if swap:
+                    land_swap(state, database, swap)
+                elif state.find(database, name):
+                    raise Overtaken
+                else:
+                    create_collection(state, database, name, reading)
+                return state.snapshot(database, name)
 
 
 def prepare_swap(before: Snapshot, after: Snapshot, progress: Progress) -> Swap:
