@@ -166,6 +166,16 @@ def annif_subjects(clock: Clock) -> None:
             for one in records(FAO[0])
         )
         Path("train.tsv").write_text("".join(rows), encoding="utf-8")
+        # NLTK's sentence model is a download. Untrained, it does the same work.
+        (punkt := Path("tokenizers/punkt_tab/english")).mkdir(parents=True)
+        for name in (
+            "abbrev_types.txt",
+            "collocations.tab",
+            "ortho_context.tab",
+            "sent_starters.txt",
+        ):
+            (punkt / name).touch()
+        os.environ["NLTK_DATA"] = folder
         annif = Path(sys.executable).with_name("annif")
         for step in ("load-vocab fao agrovoc.rdf", "train fao train.tsv"):
             subprocess.run([annif, *step.split()], check=True, capture_output=True)

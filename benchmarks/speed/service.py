@@ -1,6 +1,7 @@
 """Work over HTTP, against peers that run in the caller's own process."""
 
 import json
+import os
 import re
 import sqlite3
 import tempfile
@@ -150,6 +151,7 @@ def rdflib_querying(clock: Clock) -> None:
 
     dataset, run = rdflib.Dataset(), "urn:ontodex:collections/news/clusterings/1"
     graphs = {dataset.default_graph: "?s ?p ?o", dataset.graph(run): "GRAPH ?g { ?s ?p ?o }"}
+    os.environ.update(ONTODEX_SPARQL_RESULT_MB="2000", ONTODEX_SPARQL_SECONDS="300")  # to copy it
     with _clustered() as api:
         for graph, pattern in graphs.items():
             query = f"CONSTRUCT {{ ?s ?p ?o }} WHERE {{ {pattern} }}"

@@ -85,8 +85,7 @@ class Evidence:
 
     def is_kind(self, concept: int, kind: int) -> bool:
         """Whether `kind` is above any sense of the concept's name, which may have been misread."""
-        labels, name = self.concepts.labels, self.concepts.names[concept]
-        senses = labels.concept[[at for at, text in enumerate(labels.text) if text == name]]
+        senses = self.concepts.labels.senses(self.concepts.names[concept])
         return any(self.is_below(sense, kind) for sense in (concept, *senses.tolist()))
 
     def places(self, cluster: int, stem: int) -> Longs:

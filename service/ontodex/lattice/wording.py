@@ -89,7 +89,7 @@ def general_name(evidence: Evidence, cluster: int, concept: int) -> str:
     """The name of an ancestor, or the cluster's own synonym for it: "grain" for "cereal"."""
     labels, usage = evidence.concepts.labels, evidence.usage
     name = concept_names(evidence, [concept])[concept]
-    senses = labels.concept[[at for at, text in enumerate(labels.text) if text == name]]
+    senses = labels.senses(name)
     shared = np.flatnonzero(np.isin(labels.concept, senses)).tolist()
     # Words that share one other sense, as "seed" and "source" do, are no synonyms in this one.
     counts = Counter(labels.text[at] for at in shared)

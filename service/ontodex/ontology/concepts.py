@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontodex.compute import Bools, Ints
+from ontodex.compute import Bools, Ints, lazy
 
 
 class LabelKind(IntEnum):
@@ -26,6 +27,15 @@ class Labels:
     is_verb: Bools  # only OntoLex entries say so
     rank: Ints  # the sense's place among its word's senses, from 1; 0 where none is stated
     count: Ints  # how often the sense was seen in tagged text; 0 where none is stated
+
+    def senses(self, text: str) -> Ints:
+        """The concepts that have exactly this label."""
+        rows = np.flatnonzero(self._hashes == crc32(text.encode())).tolist()
+        return self.concept[[at for at in rows if self.text[at] == text]]
+
+    @lazy
+    def _hashes(self) -> NDArray[np.uint32]:
+        return np.fromiter(map(crc32, map(str.encode, self.text)), np.uint32, len(self.text))
 
 
 @dataclass(frozen=True)

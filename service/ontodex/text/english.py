@@ -62,7 +62,8 @@ class English:
         self._verb_forms = _by_lemma(word_list["verb_forms"])
 
     def singular(self, word: str) -> str:
-        if word in stop_words("en"):
+        may_be_plural = word.endswith(("s", "men", "ae")) or word in self._irregular_nouns
+        if not may_be_plural or word in stop_words("en"):
             return word
         if word in self._irregular_nouns and word not in self.verbs:
             return max(self._irregular_nouns[word], key=lambda noun: self.nouns.get(noun, -1))
