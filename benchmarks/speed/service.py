@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from speed.inputs import REUTERS, WARM, records
 from speed.library import Side
 
 BATCH = 1_000
+_PATIENCE = 15  # seconds for one of rdflib's queries, some of which take many minutes
 NEWS = "/collections/news"
 BRANCHES = "beverage.n.01", "vehicle.n.01", "metallic_element.n.01", "food.n.01", "country.n.02"
 _PAGE = Path(__file__).parents[2] / "docs/rdf.md"
@@ -156,10 +158,18 @@ def rdflib_querying(clock: Clock) -> None:
         for graph, pattern in graphs.items():
             query = f"CONSTRUCT {{ ?s ?p ?o }} WHERE {{ {pattern} }}"
             graph.parse(data=_ask(api, query, Accept="text/turtle"), format="ox-turtle")
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    stopped = set()
     for _ in clock.runs():
         with clock.timing():
             for query in QUERIES:
-                list(dataset.query(query, initNs=PREFIXES))
+                try:
+                    signal.alarm(_PATIENCE)
+                    list(dataset.query(query, initNs=PREFIXES))
+                    signal.alarm(0)
+                except KeyboardInterrupt:
+                    stopped.add(query)
+    clock.notes += [f"{len(stopped)} stopped at {_PATIENCE} s"] * bool(stopped)
 
 
 _LOAD = "SQLite FTS5's load"
