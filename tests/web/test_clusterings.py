@@ -129,3 +129,15 @@ def test_a_word_that_only_a_deleted_document_had_describes_no_cluster(api):
     paths += f"{RUNS}/2", f"{RUNS}/1/tree", "/collections/news/export?format=turtle"
     assert [path for path in paths if "zorblax" in api.get(path).text.lower()] == []
     assert "quarry" in api.get(paths[0]).text.lower()
+
+
+def test_deleting_a_collection_drops_its_own_jobs_alone(news):
+    news.ok("PUT", "/collections/new", json={"ontology": "places"})
+    news.ok("POST", "/collections/new/documents", json={"title": "Kenya", "text": "Nairobi"})
+    kept, gone = (
+        news.finished(news.ok("POST", f"/collections/{name}/clusterings", headers=ASYNC))
+        for name in ("news", "new")
+    )
+    news.ok("DELETE", "/collections/new")
+    assert news.ok("GET", f"/jobs/{kept['id']}") == kept
+    problem(news.get(f"/jobs/{gone['id']}"), 404)

@@ -16,7 +16,7 @@ from ontodex.index.corrections.requests import CorrectionBatch
 from ontodex.index.corrections.table import Correction
 from ontodex.index.coverage import Coverage, coverage_of
 from ontodex.index.exports import EXPORTS, Format
-from ontodex.index.jobs import forget_results
+from ontodex.index.jobs import forget_collection
 from ontodex.index.requests import (
     ClusteringRequest,
     CollectionSettings,
@@ -122,7 +122,7 @@ class Collection:
         with self._state.writing(self.name) as snapshot:
             snapshot.database.execute("DELETE FROM collections WHERE key = ?", [snapshot.key])
             prune_versions(snapshot.database)
-            forget_results(snapshot.database, b'"title":')
+            forget_collection(snapshot.database, self.name)
         self._index.endpoint.forget(self.name)
         self._index.postings.forget(self.name)
 

@@ -8,7 +8,7 @@ import orjson
 
 from ontodex.index.corrections.arrivals import accept_stated
 from ontodex.index.corrections.table import Correction
-from ontodex.index.jobs import forget_results
+from ontodex.index.jobs import forget_title
 from ontodex.index.memberships import Assignment, assignments_of, place_arrivals
 from ontodex.index.redaction import redact
 from ontodex.index.rows import Row, in_batches
@@ -158,6 +158,6 @@ def delete_document(snapshot: Snapshot, id: str) -> None:
     redact(snapshot, row, placed)
     snapshot.corrections.delete("document = ?", [id])
     if row.title:
-        forget_results(database, b'"title":' + orjson.dumps(row.title))
+        forget_title(database, row.title)
     database.execute("INSERT INTO deletions VALUES (?, ?, ?)", [key, snapshot.revision, id])
     database.execute("UPDATE collections SET documents = documents - 1 WHERE key = ?", [key])

@@ -49,10 +49,22 @@ class _Live:
     stop: Status | None = None
 
 
-def forget_results(database: Database, part: bytes) -> None:
-    """Drop the kept results whose JSON has `part`, as it belongs to something deleted."""
-    query = "UPDATE jobs SET outcome = ? WHERE status = 'done' AND instr(outcome, ?)"
-    database.execute(query, [b"null", part])
+def forget_title(database: Database, title: str) -> None:
+    """Blank a deleted document's title in the kept results."""
+    database.execute(
+        "UPDATE jobs SET outcome = CAST(replace(CAST(outcome AS TEXT), ?1, ?2) AS BLOB)"
+        " WHERE status = 'done' AND instr(CAST(outcome AS TEXT), ?1)",
+        ['"title":' + orjson.dumps(title).decode(), '"title":""'],
+    )
+
+
+def forget_collection(database: Database, name: str) -> None:
+    """Drop the finished jobs that worked on a deleted collection, or that report on it."""
+    database.execute(
+        "DELETE FROM jobs WHERE status = 'done'"
+        " AND (instr(task, ?) OR instr(CAST(outcome AS TEXT), ?))",
+        [f"/collections/{name}/", '"collection":' + orjson.dumps(name).decode()],
+    )
 
 
 class Jobs:
