@@ -118,6 +118,7 @@ def test_clusters_are_joined_entered_renamed_and_split(page, stories, visit):
     expect(page.locator(".tile")).to_have_count(2)
     page.locator(".tile:not([data-cluster])").first.click()
     expect(page.locator(".tile:not([data-cluster])")).to_have_count(0)
+    expect(page.locator(".tile").first).to_be_visible()  # The view is blank between drawings.
     assert 1 < page.locator(".tile").count() < 6
     id = int(page.locator(".tile").first.get_attribute("data-cluster"))
     page.locator(".tile").first.click()
