@@ -63,9 +63,8 @@ def is_large(files: Sequence[str]) -> bool:
 
 def documents_of(files: Sequence[str], values: Mapping[str, Any]) -> list["Document"]:
     """`-` is standard input."""
-    from ontodex.pipeline.files import read_batch
+    from ontodex.pipeline.files import fields_of, read_batch
     from ontodex.pipeline.sources import loading
-    from ontodex_loaders.documents.document import Fields
     from ontodex_loaders.documents.formats import STANDARD_INPUT
     from ontodex_loaders.files import read_paths
     from ontodex_loaders.source import Source
@@ -75,8 +74,7 @@ def documents_of(files: Sequence[str], values: Mapping[str, Any]) -> list["Docum
         sources = read_paths(file for file in files if file != "-")
     if "-" in files:
         sources.append(Source(STANDARD_INPUT, sys.stdin.buffer.read()))
-    fields = Fields(wanted.text_field, wanted.title_field, wanted.id_field)
-    batch = read_batch(sources, fields, wanted.skip_bad)
+    batch = read_batch(sources, fields_of(wanted), wanted.skip_bad)
     say_skipped(batch.skipped)
     return batch.documents
 

@@ -23,10 +23,12 @@ class FileShard:
     settings: FileSettings
 
     def read(self) -> Batch:
-        wanted = self.settings
-        fields = Fields(wanted.text_field, wanted.title_field, wanted.id_field)
         with loading():
-            return self.shard.read(fields, wanted.skip_bad)
+            return self.shard.read(fields_of(self.settings), self.settings.skip_bad)
+
+
+def fields_of(settings: FileSettings) -> Fields:
+    return Fields(settings.text_field, settings.title_field, settings.id_field)
 
 
 def shards_of(paths: PathLike | Iterable[PathLike], settings: FileSettings) -> list[FileShard]:

@@ -91,6 +91,8 @@ class Model:
         vectors = place_vectors(analysis, self.ontology.reach, self.settings, self.space).vectors
         is_damped = self.settings.refine and self.space.focus < LEADING
         found = rank_clusters(vectors, self._damped_by_term if is_damped else self.by_term, None)
+        if known is None and not is_damped:
+            return found
         labels = found.clusters[:, 0]
         if known is not None:
             labels = np.where(known >= 0, known, labels)

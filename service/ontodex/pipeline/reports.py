@@ -10,7 +10,7 @@ import numpy as np
 from ontodex.compute import Floats, Ints
 from ontodex.errors import InvalidInput
 from ontodex.explorer.page import framed, standalone_page
-from ontodex.pipeline.evaluation import evaluate
+from ontodex.pipeline.evaluation import class_of, evaluate
 from ontodex.pipeline.model import Model
 from ontodex.pipeline.pictures import TreeInfo, cluster_map, cluster_tree
 from ontodex.pipeline.texts import TITLE_SEPARATOR
@@ -120,8 +120,7 @@ class Report:
         fields = dict.fromkeys(key for one in self.documents for key in one.metadata)
         for field in list(fields)[: 4 * _FIELDS]:
             values = [one.metadata.get(field) for one in self.documents]
-            firsts = [next(iter(one), None) if isinstance(one, list) else one for one in values]
-            distinct = {str(one) for one in firsts if one is not None and one != ""}
+            distinct = set(map(class_of, values)) - {None}
             if 1 < len(distinct) <= min(_CLASSES, len(values) // 2) and len(found) < _FIELDS:
                 found[field] = evaluate(self.labels, values).confusion
         return found

@@ -7,6 +7,7 @@ import numpy as np
 from ontodex.index.rows import in_batches
 from ontodex.index.snapshot import Snapshot
 from ontodex.vectors.subjects import rank_subjects
+from ontodex.vectors.verdicts import kept_bounds
 
 _CORRECTED = "id IN (SELECT document FROM corrections WHERE collection = ?)"
 
@@ -32,9 +33,7 @@ def evaluate_subjects(snapshot: Snapshot, limit: int) -> SubjectScores:
         bounds, concept, _ = rank_subjects(
             replace(analysis, verdicts=None), snapshot.ontology.concepts, snapshot.statistics, limit
         )
-        right = np.diff(
-            np.concatenate([[0], (verdicts.of_pairs(bounds, concept) > 0).cumsum()])[bounds]
-        )
+        right = np.diff(kept_bounds(bounds, verdicts.of_pairs(bounds, concept) > 0))
         given, wanted = np.diff(bounds), np.diff(verdicts.accepted.indptr)
         parts = right / np.maximum(given, 1), right / np.maximum(wanted, 1)
         scores.append(
