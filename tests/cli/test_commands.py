@@ -144,3 +144,20 @@ def test_the_output_takes_its_format_from_its_name_and_is_never_an_input(run, tm
     run("subjects stories.json --ontology places -o out.json")
     assert len(json.loads((tmp_path / "out.json").read_text())) == 90
     assert "would be lost" in run("cluster stories.json -o ./stories.json", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("table", "flags", "said"),
+    [
+        ("id,body,desk\n{0},Kenya,Trade", "", 1),
+        ("id,body,desk\n{0},Kenya,Trade", "--format parquet -o out", 1),
+        ("id,body,desk\n{0},Kenya,Trade", "--text-field body", 0),
+        ("id,Text,desk\n{0},Kenya,Trade", "", 0),
+        ("id,title,body,year\n{0},Trade,Kenya,1987", "", 0),
+    ],
+)
+def test_a_guess_at_the_text_is_said_once_if_there_was_a_choice(run, tmp_path, table, flags, said):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text(table.format(name))
+    notes = run(f"subjects a.csv b.csv --ontology places {flags}").stderr
+    assert [notes.count(words) for words in ("Took", "'body'", "--text-field")] == [said] * 3

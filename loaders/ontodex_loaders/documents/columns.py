@@ -72,6 +72,19 @@ def choose_columns(
     )
 
 
+def guess_note(chosen: Fields, records: Sequence[Mapping[Any, Any]]) -> str | None:
+    """Names a text field that was found, unless it is called `text` or no other holds words."""
+    has_rival = any(
+        isinstance(value, str) and any(map(str.isalpha, value))
+        for record in records[:_SAMPLED]
+        for column, value in record.items()
+        if column not in (chosen.text, chosen.title, chosen.id)
+    )
+    if not has_rival or _first([chosen.text], ["text"]):
+        return None
+    return f"Took {_listed([chosen.text])} as the text. Choose another field {_how('text')}."
+
+
 def _candidates(columns: list[Any], records: Sequence[Mapping[Any, Any]]) -> list[Any]:
     if text := _first(columns, ["text"]):
         return [text]

@@ -36,6 +36,7 @@ class Skipped:
 class Batch:
     documents: list[Document]
     skipped: list[Skipped]
+    guesses: list[str] = field(default_factory=list)  # a note for each text field that was guessed
 
 
 class NoText(LoadError):

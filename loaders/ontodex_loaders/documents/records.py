@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from ontodex_loaders.documents.columns import choose_columns, text_columns
+from ontodex_loaders.documents.columns import choose_columns, guess_note, text_columns
 from ontodex_loaders.documents.document import DEFAULT_FIELDS, Batch, Document, Fields, Skipped
 from ontodex_loaders.documents.values import is_missing, make_document
 from ontodex_loaders.errors import LoadError
@@ -124,7 +124,11 @@ class BatchBuilder:
         if not mappings:
             return self._fields
         columns = records.columns or list(dict.fromkeys(chain.from_iterable(mappings)))
-        return choose_columns(columns, mappings, self._fields, table=bool(records.columns))
+        chosen = choose_columns(columns, mappings, self._fields, table=bool(records.columns))
+        note = None if self._fields.text else guess_note(chosen, mappings)
+        if note and note not in self.batch.guesses:
+            self.batch.guesses.append(note)
+        return chosen
 
 
 def _is_remark(row: dict[Any, Any], fields: Fields) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ontodex.cli.console import say, show_progress, show_stage
+from ontodex.cli.console import say, say_once, show_progress, show_stage
 from ontodex.cli.inputs import documents_of, is_large, ontology_of, takes_files, takes_ontology
 from ontodex.cli.options import flags, given
 from ontodex.settings import ClusterSettings, FileSettings
@@ -137,7 +137,8 @@ def _in_shards(
     if format == "parquet" and output == "-":
         raise click.UsageError("Give a folder for the Parquet files, with --output.")
     with connected(values["scheduler"]) as client, warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: say(str(message))
+        tell = say_once()
+        warnings.showwarning = lambda message, *_, **__: tell(str(message))
         yield given(values, FileSettings) | {
             "paths": files,
             "output": output if format == "parquet" else None,

@@ -4,7 +4,8 @@ import logging
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 import click
 
@@ -18,6 +19,11 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     click.echo(printable(message), err=True)
+
+
+def say_once() -> Callable[[str], None]:
+    """A `say` that leaves out repeats, as each shard of a file brings the same notes."""
+    return cache(say)
 
 
 def show_progress(formatter: logging.Formatter | None = None) -> None:

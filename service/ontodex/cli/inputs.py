@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from ontodex.cli.console import say
+from ontodex.cli.console import say, say_once
 from ontodex.cli.options import flags, given
 from ontodex.errors import InvalidInput
 from ontodex.settings import FileSettings, Link, OntologySettings
 
 if TYPE_CHECKING:
     from ontodex.pipeline.ontology import Ontology
-    from ontodex_loaders.documents.document import Document, Skipped
+    from ontodex_loaders.documents.document import Batch, Document
 
 WHOLE_BYTES = 256 << 20  # larger input is read shard by shard where the command can do so
 
@@ -75,7 +75,7 @@ def documents_of(files: Sequence[str], values: Mapping[str, Any]) -> list["Docum
     if "-" in files:
         sources.append(Source(STANDARD_INPUT, sys.stdin.buffer.read()))
     batch = read_batch(sources, fields_of(wanted), wanted.skip_bad)
-    say_skipped(batch.skipped)
+    _say_notes(batch, say)
     return batch.documents
 
 
@@ -87,9 +87,10 @@ def stream_documents(files: Sequence[str], values: Mapping[str, Any]) -> Iterato
     from ontodex.pipeline.files import shards_of
 
     contents: dict[str, int] = {}
+    tell = say_once()
     for shard in shards_of(files, file_settings(values)):
         batch = shard.read()
-        say_skipped(batch.skipped)
+        _say_notes(batch, tell)
         for one in batch.documents:
             content = hash((one.title, one.text))
             if one.id not in contents:
@@ -99,9 +100,11 @@ def stream_documents(files: Sequence[str], values: Mapping[str, Any]) -> Iterato
                 raise InvalidInput(f"The id {one.id!r} is used twice. Give each document its own.")
 
 
-def say_skipped(skipped: Sequence["Skipped"]) -> None:
-    for one in skipped:
-        say(f"Skipped {one.where}: {one.cause}")
+def _say_notes(batch: "Batch", tell: Callable[[str], None]) -> None:
+    for note in batch.guesses:
+        tell(note)
+    for one in batch.skipped:
+        tell(f"Skipped {one.where}: {one.cause}")
 
 
 def ontology_of(values: Mapping[str, Any]) -> "Ontology":

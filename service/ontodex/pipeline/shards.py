@@ -146,7 +146,7 @@ def _warn(notes: list[str]) -> None:
 
 
 def _left_out(batch: Batch) -> list[str]:
-    return [f"Skipped {one.where}: {one.cause}" for one in batch.skipped]
+    return [f"Skipped {one.where}: {one.cause}" for one in batch.skipped] + batch.guesses
 
 
 def _offer(_: None, task: tuple[FileShard, int | None]) -> tuple[list[str], list[str]]:
