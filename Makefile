@@ -3,7 +3,7 @@ BIN := .venv/bin
 # An editable install copies the shipped ontologies, so a change to them needs a new install.
 INSTALL_INPUTS := pyproject.toml $(shell find ontologies -type f)
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench sweep
 
 demo: .venv/.installed
 	$(BIN)/ontodex demo
@@ -20,6 +20,10 @@ lint: .venv/.installed-dev
 # ROWS chooses some of the rows, as in `make bench ROWS="hotho waiting"`.
 bench: .venv/.installed-bench
 	PYTHONPATH=benchmarks:tests $(BIN)/python -m speed $(ROWS)
+
+# INPUTS chooses some of the inputs or parts, as in `make sweep INPUTS="100 long service"`.
+sweep: .venv/.installed-bench
+	PYTHONPATH=benchmarks:tests $(BIN)/python -m sweep $(INPUTS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
