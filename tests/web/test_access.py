@@ -1,5 +1,6 @@
 import socket
 import stat
+import string
 
 import pytest
 import requests
@@ -85,6 +86,14 @@ def test_every_route_checks_its_token(tmp_path):
         assert api.ok("GET", "/about", auth=("anyone", READ))["may_write"] is False
         problem(api.get(f"/collections?token={WRITE}"), 401)
         assert requests.get(f"{api.url}/metrics", timeout=30).status_code == 401
+
+
+def test_a_token_may_hold_any_punctuation(tmp_path):
+    token = f"a{string.punctuation}z"
+    with serving(tmp_path, token=token) as api:
+        assert api.ok("GET", "/about", headers=bearer(token))["may_write"]
+        assert api.ok("GET", "/about", auth=("anyone", token))["may_write"]
+        problem(api.get("/about", headers=bearer(token.partition("=")[0])), 401)
 
 
 def test_a_name_is_never_a_path(api, tmp_path):

@@ -46,9 +46,7 @@ class Access:
         return may_write
 
     def _check_token(self, request: Request) -> bool:
-        given = request.authorization
-        # Many SPARQL clients know only Basic, so its password counts too.
-        sent = ((given.token or given.password or "") if given else "").encode()
+        sent = _sent_token(request).encode()
         for token, may_write in ((self._write_token, True), (self._read_token, False)):
             if token and compare_digest(sent, token.encode()):
                 return may_write
@@ -78,6 +76,14 @@ class Access:
             is_own = origin is None or origin.partition("://")[2] in hosts
         if not is_own:
             raise Forbidden("The pages of other sites may not use this service.")
+
+
+def _sent_token(request: Request) -> str:
+    given = request.authorization
+    if given and given.type == "basic":  # which is all that many SPARQL clients know
+        return given.password or ""
+    # Werkzeug would read a token with "=" inside it as a list of parameters.
+    return request.headers.get("Authorization", "").partition(" ")[2].strip()
 
 
 def _is_relayed(request: Request) -> bool:
