@@ -21,7 +21,6 @@ def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(logging, "basicConfig", lambda **_: None)  # It would outlive the runner.
     (tmp_path / "stories.json").write_text(json.dumps(stories()))
-
     monkeypatch.setattr(logging.getLogger("ontodex"), "setLevel", lambda _: None)
 
     def invoke(line, status=0, **options):
@@ -84,6 +83,11 @@ def test_ontology_settings_are_flags(run):
         ("ontology export nowhere", "nowhere"),
         ("backup copy --data nowhere", "not a data folder"),
         ("serve --token short", "at least 8"),
+        ("cluster stories.json --evaluate plaec", "place"),
+        ("subjects stories.json --ontology places -o nowhere/out", "Cannot write nowhere/out"),
+        ("post missing.csv -c a/b", "cannot name a collection"),
+        ("post missing.csv --token pass€word", "ASCII"),
+        ("post missing.csv --url http://[", "not a URL"),
     ],
 )
 def test_a_fault_is_one_message(run, line, words):
@@ -143,7 +147,8 @@ def test_help_imports_nothing_heavy():
 def test_the_output_takes_its_format_from_its_name_and_is_never_an_input(run, tmp_path):
     run("subjects stories.json --ontology places -o out.json")
     assert len(json.loads((tmp_path / "out.json").read_text())) == 90
-    assert "would be lost" in run("cluster stories.json -o ./stories.json", status=2).stderr
+    for files in ("stories.json", "."):
+        assert "would be lost" in run(f"cluster {files} -o ./stories.json", status=2).stderr
 
 
 @pytest.mark.parametrize(

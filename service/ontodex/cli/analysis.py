@@ -9,8 +9,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ontodex.cli.console import say, say_once, show_progress, show_stage
-from ontodex.cli.inputs import documents_of, is_large, ontology_of, takes_files, takes_ontology
+from ontodex.cli.inputs import (
+    documents_of,
+    files_under,
+    is_large,
+    ontology_of,
+    takes_files,
+    takes_ontology,
+)
 from ontodex.cli.options import flags, given
+from ontodex.errors import InvalidInput, OntodexError
 from ontodex.settings import ClusterSettings, FileSettings
 
 if TYPE_CHECKING:
@@ -58,7 +66,10 @@ def cluster(files: tuple[str, ...], format: str, output: str, **values: Any) -> 
         _write("-" if format == "parquet" else output, rendering.cluster_table(run.clusters))
         found = run.evaluation
     else:
-        documents, ontology = _held(files, format, values), ontology_of(values)
+        documents = _held(files, format, values)
+        if field:
+            _check_field(documents, field)
+        ontology = ontology_of(values)
         result = runs.cluster(documents, ontology=ontology, progress=show_stage, **settings)
         show_stage("", 1)
         for note in result.notes:
@@ -116,10 +127,11 @@ def _checked_output(
     formats: list[str],
     values: dict[str, Any],
 ) -> str:
-    """The format to write."""
+    """The format to write, once it is known that `output` overwrites no input."""
     target = Path(output)
-    for name in (*files, *values["ontology"], values["stop_words"] or "-"):
-        if output != "-" and target.is_file() and Path(name).exists() and target.samefile(name):
+    if output != "-" and target.is_file():
+        names = *files, *values["ontology"], values["stop_words"] or "-"
+        if any(map(target.samefile, files_under(one for one in names if Path(one).exists()))):
             raise click.UsageError(f"{output} is also an input, and would be lost. Choose another.")
     suffix = target.suffix.lower().removeprefix(".").replace("ttl", "turtle")
     return format or (suffix if suffix in formats else "table")
@@ -157,6 +169,21 @@ def _held(files: tuple[str, ...], format: str, values: dict[str, Any]) -> list["
     return documents_of(files, values)
 
 
+def _check_field(documents: list["Document"], field: str) -> None:
+    if not any(field in one.metadata for one in documents):
+        known = list(dict.fromkeys(name for one in documents for name in one.metadata))
+        raise InvalidInput(
+            f"No document has the field {field!r} to --evaluate against. "
+            f"Their metadata has: {', '.join(known[:30]) or 'nothing'}."
+        )
+
+
 def _write(output: str, text: str) -> None:
-    with click.open_file(output, "wb", lazy=True) as file:
-        file.write(text.encode())
+    try:
+        with click.open_file(output, "wb") as file:
+            file.write(text.encode())
+            file.flush()
+    except BrokenPipeError:  # Click ends quietly on this, as `| head` expects.
+        raise
+    except OSError as error:
+        raise OntodexError(f"Cannot write {output}: {error.strerror}.") from None

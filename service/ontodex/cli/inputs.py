@@ -1,7 +1,8 @@
 """The documents and the ontology that a command's arguments name."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -51,14 +52,19 @@ def file_settings(values: Mapping[str, Any]) -> FileSettings:
     return FileSettings.parse(given(values, FileSettings))
 
 
-def is_large(files: Sequence[str]) -> bool:
+def files_under(names: Iterable[str]) -> list[Path]:
+    """The files that are read for these files and folders."""
     from ontodex.pipeline.sources import loading
     from ontodex_loaders.files import list_paths
 
+    with loading():
+        return [path for _, path in list_paths(names)]
+
+
+def is_large(files: Sequence[str]) -> bool:
     if "-" in files:
         return False
-    with loading():
-        return sum(path.stat().st_size for _, path in list_paths(files)) > WHOLE_BYTES
+    return sum(path.stat().st_size for path in files_under(files)) > WHOLE_BYTES
 
 
 def documents_of(files: Sequence[str], values: Mapping[str, Any]) -> list["Document"]:
@@ -116,5 +122,8 @@ def ontology_of(values: Mapping[str, Any]) -> "Ontology":
             {name: part for name, part in zip(Link.model_fields, parts, strict=False) if part}
             for parts in (one.split(",", 2) for one in settings["follow"])
         ]
-    names = [name for name in values["ontology"] or ["wordnet"] if name.lower() != "none"]
-    return load_ontology(names, **settings)
+    return load_ontology(without_none(values["ontology"] or ["wordnet"]), **settings)
+
+
+def without_none(ontologies: Sequence[str]) -> list[str]:
+    return [name for name in ontologies if name.lower() != "none"]

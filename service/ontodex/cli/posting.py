@@ -7,13 +7,15 @@ from urllib.parse import quote, urlsplit
 import click
 import orjson
 
-from ontodex.cli.console import printable, show_stage
-from ontodex.cli.inputs import stream_documents, takes_files
+from ontodex.cli.console import show_stage
+from ontodex.cli.inputs import stream_documents, takes_files, without_none
 from ontodex.cli.options import flags, given
-from ontodex.errors import OntodexError
+from ontodex.errors import InvalidInput, OntodexError
+from ontodex.index.requests import checked_name
 from ontodex.settings import OntologySettings
-from ontodex.web.settings import is_loopback
+from ontodex.web.settings import WebSettings, is_loopback
 
+_USUAL_URL = "http://127.0.0.1:8000"
 _REQUEST_BYTES = 32 << 20
 _FIELDS = {"text_field": "text", "title_field": "title", "id_field": "id"}
 
@@ -23,12 +25,18 @@ class _Client:
         import requests
 
         base = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/api")
-        self._base, self._collection = base, f"/api/collections/{quote(collection, safe='')}"
+        try:
+            host = urlsplit(base).hostname or ""
+        except ValueError:
+            raise InvalidInput(f"{url} is not a URL. Give one such as {_USUAL_URL}.") from None
+        name = quote(checked_name("a collection", collection))
+        self._base, self._collection = base, f"/api/collections/{name}"
         self._session = requests.Session()
         # A proxy from the environment would get the documents, and could not deliver them.
-        self._session.trust_env = not is_loopback(urlsplit(base).hostname or "")
+        self._session.trust_env = not is_loopback(host)
         self._session.headers["Prefer"] = "return=minimal"
         if token:
+            WebSettings.parse({"token": token.strip()})  # A header cannot hold every character.
             self._session.headers["Authorization"] = f"Bearer {token.strip()}"
 
     def send(self, method: str, path: str, **options: Any) -> Any:
@@ -50,11 +58,12 @@ class _Client:
 @click.option("-c", "--collection", default="default", show_default=True)
 @click.option("--ontology", multiple=True, help="First put the collection on this one, by name.")
 @flags(OntologySettings, without=OntologySettings.model_fields.keys() - {"language"})
-@click.option("--url", default="http://127.0.0.1:8000", show_default=True, envvar="ONTODEX_URL")
+@click.option("--url", default=_USUAL_URL, show_default=True, envvar="ONTODEX_URL")
 @click.option("--token", envvar="ONTODEX_TOKEN", show_envvar=True, help="If the service needs one.")
 @takes_files
 def post(files: tuple[str, ...], collection: str, ontology: tuple[str, ...], **values: Any) -> None:
     """Send FILES to a running service. All are read and checked before any is sent."""
+    client = _Client(values["url"], collection, values["token"])
     with SpooledTemporaryFile(8 * _REQUEST_BYTES) as lines:
         count = 0
         for document in stream_documents(files, values):
@@ -66,14 +75,13 @@ def post(files: tuple[str, ...], collection: str, ontology: tuple[str, ...], **v
                     "with room for the documents."
                 ) from None
             count += 1
-        client = _Client(values["url"], collection, values["token"])
-        names = {"ontology": [one for one in ontology if one != "none"]} if ontology else {}
+        names = {"ontology": without_none(ontology)} if ontology else {}
         if settings := names | given(values, OntologySettings):
             client.send("PUT", "", json=settings)
         lines.seek(0)
         created, replaced = _send(client, lines, count)
     show_stage("", 1)
-    click.echo(f"{printable(collection)}: {created:,} created, {replaced:,} replaced")
+    click.echo(f"{collection}: {created:,} created, {replaced:,} replaced")
 
 
 def _send(client: _Client, lines: IO[bytes], count: int) -> tuple[int, int]:
