@@ -156,7 +156,7 @@ import pathlib
 from ontodex.rdf.endpoint import Endpoint
 from rdf.newsroom import news
 endpoint, view = Endpoint(pathlib.Path({str(tmp_path)!r}), seconds=60), news()
-endpoint.prepare(view, documents=True)
+endpoint.query(view, "DESCRIBE <urn:x:a>")  # The next query then has nothing to load.
 print(open("/proc/thread-self/children").read(), flush=True)
 endpoint.query(view, {ENDLESS!r})
 """)

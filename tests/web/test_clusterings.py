@@ -127,7 +127,9 @@ def test_a_word_that_only_a_deleted_document_had_describes_no_cluster(api):
     assert all("Zorblax" in api.get(path).text for path in paths)
     api.ok("DELETE", "/collections/news/documents/1")
     paths += f"{RUNS}/2", f"{RUNS}/1/tree", "/collections/news/export?format=turtle"
-    assert [path for path in paths if "zorblax" in api.get(path).text.lower()] == []
+    for path in paths:
+        reply = api.get(path)
+        assert (reply.status_code, "zorblax" in reply.text.lower()) == (200, False), path
     assert "quarry" in api.get(paths[0]).text.lower()
 
 

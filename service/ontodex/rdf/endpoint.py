@@ -95,11 +95,9 @@ class Endpoint:
             "Check that the folder is writable and that its disk has room."
         ) from cause
 
-    def prepare(self, view: CollectionView, *, documents: bool = False) -> None:
-        """Do now, for example in the background, what the next query would wait for."""
-        self.query(view, "ASK {}")  # Queries on clusters can run while the documents load.
-        if documents:
-            self.query(view, "ASK { ?document a odx:Document }")
+    def prepare(self, view: CollectionView) -> None:
+        """Do now, for example in the background, what a query on clusters would wait for."""
+        self.query(view, "ASK {}")
 
     def forget(self, collection: str) -> None:
         """Remove a collection's triples, as soon as the queries that read them have ended."""

@@ -15,19 +15,19 @@ _stores: dict[str, Store] = {}  # of the worker process, by path
 
 
 def answer(request: Request) -> formats.Answer:
-    return _answer(_open(_stores, request.store), request)
+    return _answer(_open(request.store), request)
 
 
-def _open(stores: dict[str, Store], path: str) -> Store:
-    if path not in stores:
-        for age, old in enumerate(reversed(list(stores)), start=1):
+def _open(path: str) -> Store:
+    if path not in _stores:
+        for age, old in enumerate(reversed(list(_stores)), start=1):
             if age >= _OPEN_STORES or not Path(old).exists():
-                del stores[old]
+                del _stores[old]
         try:
-            stores[path] = Store.read_only(path)
+            _stores[path] = Store.read_only(path)
         except (OSError, RuntimeError) as error:
             raise Damaged(str(error)) from None
-    return stores[path]
+    return _stores[path]
 
 
 def _answer(store: Store, request: Request) -> formats.Answer:

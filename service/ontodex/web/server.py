@@ -94,8 +94,8 @@ def running(index: Index, settings: ServerSettings) -> Iterator[str]:
         url_prefix=settings.path_prefix,
         max_request_body_size=settings.max_body_bytes,
         inbuf_overflow=4 << 20,
-        outbuf_overflow=1
-        << 40,  # Replies are already in memory, and a full disk must not lose one.
+        # Replies are already in memory, and a full disk must not lose one.
+        outbuf_overflow=1 << 40,
         recv_bytes=1 << 18,
         # Their presence is what demands a token. Their values are never used.
         clear_untrusted_proxy_headers=False,

@@ -58,13 +58,12 @@ class Moves(Settings):
     gamma: bool = Field(default=True, description="Measure gamma, which reads the documents.")
 
 
-class Loading(Settings):
+class Publishing(Settings):
     publish: bool = Field(default=True, description="Make it the current clustering.")
 
 
-class Cut(Settings):
+class Cut(Publishing):
     k: int = Field(ge=1, le=MAX_CLUSTERS, description="The number of clusters.")
-    publish: bool = Field(default=True, description="Make it the current clustering.")
 
 
 class Split(Cut):
@@ -106,7 +105,7 @@ def run_clustering(call: Call, c: str, body: ClusteringRequest) -> ClusteringInf
 @routes(
     "POST /collections/{c}/models", cost="long", takes=("application/octet-stream",), creates=True
 )
-def load_model(call: Call, c: str, query: Loading) -> ClusteringInfo:
+def load_model(call: Call, c: str, query: Publishing) -> ClusteringInfo:
     """Keep the `model.zip` of a run over files as a clustering, and place the documents in it."""
     collection, data = call.index.collection(c), call.files[0].data
     made = collection.load_model(data, publish=query.publish, progress=call.progress)

@@ -13,6 +13,7 @@ from ontodex.index.versions import Version
 from ontodex.ontology.changes import Changes
 from ontodex.ontology.report import LoadReport
 from ontodex.pipeline.annotation import TextAnnotation, annotate_text
+from ontodex.pipeline.ontology import Ontology
 from ontodex.settings import Language, Settings
 from ontodex.web.routing import Call, Routes
 from ontodex_loaders.documents.values import MAX_CHARACTERS
@@ -33,16 +34,18 @@ class Upload(Examples):
     dry_run: bool = Field(default=False, description="Only report what would change.")
 
 
-class Lookup(ConceptFilter):
+class Languages(Settings):
     language: Language | None = Field(default=None, description="Default: as it was uploaded.")
     label_language: str | None = Field(default=None, description="Show labels in this language.")
 
 
-class Text(Settings):
+class Lookup(Languages, ConceptFilter):
+    pass
+
+
+class Text(Languages):
     text: str = Field(max_length=MAX_CHARACTERS)
     title: str = Field(default="", max_length=MAX_CHARACTERS)
-    language: Language | None = Field(default=None, description="Default: as it was uploaded.")
-    label_language: str | None = Field(default=None, description="Show labels in this language.")
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,11 @@ def _loaded(version: Version) -> Loaded:
     return Loaded(
         **version.report, name=version.name, version=version.version, created=version.created
     )
+
+
+def _in_languages(call: Call, name: str, wanted: Languages) -> Ontology:
+    languages = wanted.model_dump(include=set(Languages.model_fields))
+    return call.index.ontologies.load(name, **languages)
 
 
 @routes("GET /ontologies")
@@ -98,9 +106,8 @@ def delete_ontology(call: Call, name: str) -> None:
 @routes("GET /ontologies/{name}/concepts")
 def list_concepts(call: Call, name: str, query: Lookup) -> Page[ConceptInfo]:
     """Look up concepts, or walk the hierarchy."""
-    languages = {"language": query.language, "label_language": query.label_language}
-    ontology = call.index.ontologies.load(name, **languages)
-    return browse(ontology, **query.model_dump(exclude=set(languages)))
+    filters = query.model_dump(exclude=set(Languages.model_fields))
+    return browse(_in_languages(call, name, query), **filters)
 
 
 @routes("GET /ontologies/{name}/versions")
@@ -124,5 +131,4 @@ def roll_back(call: Call, name: str) -> Loaded:
 @routes("POST /ontologies/{name}/annotate", need="read", cost="query")
 def annotate(call: Call, name: str, body: Text) -> TextAnnotation:
     """A text's matches, their ancestors and its subjects. Nothing is stored."""
-    languages = {"language": body.language, "label_language": body.label_language}
-    return annotate_text(call.index.ontologies.load(name, **languages), body.title, body.text)
+    return annotate_text(_in_languages(call, name, body), body.title, body.text)
