@@ -38,8 +38,10 @@ def test_the_lattice_narrows_by_support_theta_branch_and_map_selection(page, sto
     assert all(len(one) < len(run.lattice) for one in narrowed)
     visit("stories/lattice")
     page.get_by_role("slider", name="Support").fill("2")
+    settle(page)  # Two lattices may be of one size, so a count does not show that it was redrawn.
     expect(nodes).to_have_count(len(narrowed[0]))
     page.get_by_role("slider", name="Theta").fill("0.7")
+    settle(page)
     expect(nodes).to_have_count(len(narrowed[1]))
     page.get_by_label("To a branch").fill("grain")
     page.locator("[role=option]").first.click()
@@ -49,6 +51,7 @@ def test_the_lattice_narrows_by_support_theta_branch_and_map_selection(page, sto
     for cluster in (0, 1):
         page.locator(f".place[data-cluster='{cluster}'] circle").click()
     page.get_by_role("link", name="Open their lattice").click()
+    settle(page)
     expect(nodes).to_have_count(len(narrowed[3]))
     page.go_back()
     expect(page.locator(".place[aria-pressed=true]")).to_have_count(2)

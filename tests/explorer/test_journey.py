@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -61,7 +62,7 @@ def test_from_an_empty_service_through_every_view_a_swap_and_a_query(page, servi
     for title in page.locator(".chips a").all_inner_texts():
         page.get_by_role("link", name=title).click()
         settle(page)
-        expect(page.locator(".actions b")).not_to_have_text("0 rows")
+        expect(page.locator(".actions b")).to_have_text(re.compile(r"^[1-9].* rows?|A graph"))
     page.get_by_label("Query").fill("SELECT ?c ?size { ?c a odx:Cluster ; odx:size ?size }")
     page.keyboard.press("Control+Enter")
     expect(page.locator("tbody tr")).to_have_count(3)
@@ -157,6 +158,29 @@ def test_a_document_shows_its_matches_and_takes_verdicts(page, stories, visit):
     expect(page.locator(".concept h2")).to_have_text("coffee")
 
 
+def test_the_tabs_leave_a_clustering_once_it_is_deleted(page, stories, visit):
+    other = stories.cluster(2, publish=False)
+    visit(f"stories/setup?run={other.id}")
+    page.on("dialog", lambda question: question.accept())
+    page.get_by_role("row", name="2 clusters").get_by_role("button", name="Delete").click()
+    expect(page.locator("tbody tr")).to_have_count(1)
+    open_tab(page, "Clusters")
+    expect(page.locator(".tile")).to_have_count(6)
+
+
+def test_a_slow_answer_does_not_replace_that_of_a_later_query(page, stories, visit):
+    held = []
+    page.route(re.compile("/api/.*/sparql"), lambda route: held.append(route), times=1)
+    visit("stories/sparql?query=ASK{}")
+    page.get_by_label("Query").fill("SELECT ?size { ?c odx:size ?size }")
+    press(page, "Run")
+    expect(page.locator(".actions b")).to_have_text("6 rows")
+    with page.expect_request_finished():
+        held[0].continue_()
+    settle(page)
+    assert page.inner_text(".actions b") == "6 rows"
+
+
 def test_errors_say_what_to_do_and_keep_what_was_entered(browser, service):
     with watched(browser, service.url, expected=["status of 400"]) as page:
         page.goto(f"{service.url}/#/nowhere/map")
@@ -180,6 +204,7 @@ def test_a_read_only_token_under_a_prefix_shows_all_and_offers_no_change(browser
     with serving(tmp_path, **settings) as service:
         news = service.index.collection("news", ontology="commodities")
         news.add(STORIES, minimal=True)
+        news.correct(action="synonym", label="joe", concept="coffee")
         news.cluster(3)
         news.cluster(6)
         with watched(browser, service.url, expected=["status of 401"]) as page:
@@ -198,9 +223,13 @@ def test_a_read_only_token_under_a_prefix_shows_all_and_offers_no_change(browser
             press(page, "Close")
             for title in page.locator("nav a").all_inner_texts():
                 open_tab(page, title)
+                if title == "Ontology":  # Its coverage and corrections arrive after the view.
+                    expect(page.get_by_text("Frequent terms that it lacks")).to_be_visible()
+                    expect(page.get_by_text("“joe” matches coffee")).to_be_visible()
+                    assert not page.locator("button.chip").count()
                 buttons |= set(page.locator("button").all_inner_texts())
             assert {"Save SVG", "Run", "Turtle"} <= buttons
             changes = {"Rename", "Split in two", "Accept", "Swap", "Cluster", "Delete", "Add"}
-            assert not buttons & (changes | {"Preview the changes", "Cluster and compare"})
+            assert not buttons & (changes | {"Preview the changes", "Cluster and compare", "Undo"})
             assert len(saved(page, "JSON Lines, with subjects and clusters").splitlines()) == 90
             assert not [address for address in addresses if "may-read" in address]

@@ -26,6 +26,7 @@ def test_the_command_line_writes_one_page_that_needs_nothing_else(browser, tmp_p
         page.goto(report.as_uri())
         expect(page.locator(".tile")).to_have_count(3)
         page.locator(".typical a").first.click()
+        page.wait_for_url(lambda url: "doc=" in url)
         [story] = [d for d in ontodex.read_documents(STORIES) if f"doc={d.id}" in page.url]
         expect(page.locator(".document .text")).to_contain_text(story.text[:200])
         page.keyboard.press("Escape")

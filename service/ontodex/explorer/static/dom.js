@@ -25,7 +25,6 @@ export function fill(element, ...children) {
 export const number = (value) => value.toLocaleString("en");
 export const percent = (share) => `${Math.min(Math.round(share * 100), share < 1 ? 99 : 100)}%`;
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-export const sum = (items, value) => items.reduce((total, one) => total + value(one), 0);
 export const ontologyName = (names) => [names ?? []].flat().join(" + ") || "words alone";
 
 /** Wraps each `{start, end}` of `text` with `mark`. The API counts code points, unlike strings. */

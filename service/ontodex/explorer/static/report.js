@@ -26,7 +26,6 @@ const run = {
     total: cluster < 0 ? run.unplaced : run.clusters[cluster].size,
     items: data.documents.filter((one) => one.cluster === cluster).slice(offset, offset + limit),
   }),
-  sample: () => data.documents,
   documents: () => data.documents,
   classes: (field) => data.classes[field],
   fields: Object.keys(data.classes),

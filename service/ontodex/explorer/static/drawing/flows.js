@@ -1,6 +1,6 @@
 // Draws two clusterings side by side, with a band for the documents that two clusters share.
 
-import { count, number, s, sum } from "../dom.js";
+import { count, number, s } from "../dom.js";
 import { item } from "./diagram.js";
 import { colour } from "./hierarchy.js";
 import { shorten } from "./lettering.js";
@@ -87,7 +87,7 @@ function endsOf(flows, side) {
   const ends = [...Map.groupBy(flows, (flow) => flow[side])].map(([id, own]) => ({
     id,
     key: `${side}:${id}`,
-    size: sum(own, (flow) => flow.size),
+    size: d3.sum(own, (flow) => flow.size),
     bands: [],
   }));
   return new Map(
@@ -107,7 +107,7 @@ function untangle(columns) {
     const pull = (band) => band.size ** 2;
     for (const end of ends) {
       end.wanted =
-        sum(end.bands, (band) => pull(band) * band[far].at) / (sum(end.bands, pull) || 1);
+        d3.sum(end.bands, (band) => pull(band) * band[far].at) / (d3.sum(end.bands, pull) || 1);
     }
     number(ends.sort((a, b) => (a.id < 0) - (b.id < 0) || a.wanted - b.wanted));
   }
@@ -116,8 +116,8 @@ function untangle(columns) {
 /** Both columns have one scale and one height, and every cluster has a row for its label. */
 function stack(columns, room) {
   const most = Math.max(...columns.map((ends) => ends.length));
-  const total = Math.max(...columns.map((ends) => sum(ends, (end) => end.size)));
-  const needed = (ends, scale) => sum(ends, (end) => Math.max(end.size * scale, ROW) + GAP);
+  const total = Math.max(...columns.map((ends) => d3.sum(ends, (end) => end.size)));
+  const needed = (ends, scale) => d3.sum(ends, (end) => Math.max(end.size * scale, ROW) + GAP);
   const tallest = (scale) => Math.max(...columns.map((ends) => needed(ends, scale)));
   const height = Math.max(room, most * (ROW + GAP) * 1.1);
   let scale = height / total;

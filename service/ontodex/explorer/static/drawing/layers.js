@@ -1,8 +1,6 @@
 // Lays out a line diagram by Sugiyama's method: layers, then an order with few crossings, then
 // positions. A box is `{id, above, width, over, under}`, with its reach over and under its centre.
 
-import { sum } from "../dom.js";
-
 const [GAP, LANE, LAYER_GAP, PART_GAP] = [14, 4, 34, 26];
 const [SWEEPS, STARTS, LARGE] = [12, 12, 120];
 
@@ -16,13 +14,13 @@ export function layOut(boxes, width) {
   const room = Math.max(width, ...parts.map((part) => part.width));
   const rows = [];
   for (const part of parts.sort((a, b) => b.height - a.height || b.width - a.width)) {
-    const row = rows.find((one) => sum(one, (own) => own.width + PART_GAP) + part.width <= room);
+    const row = rows.find((one) => d3.sum(one, (own) => own.width + PART_GAP) + part.width <= room);
     if (row) row.push(part);
     else rows.push([part]);
   }
   let top = 0;
   for (const row of rows) {
-    let left = -(sum(row, (part) => part.width + PART_GAP) - PART_GAP) / 2;
+    let left = -(d3.sum(row, (part) => part.width + PART_GAP) - PART_GAP) / 2;
     const over = Math.max(...row.map((part) => part.over));
     for (const part of row) {
       for (const cell of part.cells) {
@@ -114,8 +112,8 @@ function reduceCrossings(layers) {
       number(layer);
     }
     layers.forEach(swapNeighbours);
-    const total = sum(layers, (layer) =>
-      sum(layer, (a) => sum(layer.slice(a.at + 1), (b) => crossings(a, b, "downs"))),
+    const total = d3.sum(layers, (layer) =>
+      d3.sum(layer, (a) => d3.sum(layer.slice(a.at + 1), (b) => crossings(a, b, "downs"))),
     );
     if (total < fewest) [best, fewest] = [layers.map((layer) => [...layer]), total];
   }
@@ -123,7 +121,7 @@ function reduceCrossings(layers) {
 }
 
 const crossings = (left, right, side) =>
-  sum(left[side], (a) => sum(right[side], (b) => Number(a.at > b.at)));
+  d3.sum(left[side], (a) => d3.sum(right[side], (b) => Number(a.at > b.at)));
 
 function swapNeighbours(layer) {
   const cost = (left, right) => crossings(left, right, "ups") + crossings(left, right, "downs");

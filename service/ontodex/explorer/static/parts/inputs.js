@@ -11,7 +11,7 @@ const COMMON = ["k", "preset"];
 const ELSEWHERE = ["ontology", "publish", "blend", "follow"];
 
 /** A place to drop files and folders. Its `files` are `{file, name}`, with relative paths. */
-export function dropZone(what, formats) {
+function dropZone(what, formats) {
   const input = h("input", { type: "file", multiple: true, "aria-label": what });
   const chosen = h("small", formats);
   const zone = h(

@@ -9,7 +9,7 @@ const PAGE = 15;
 export const documentLink = ({ id, title }, text = title || id) =>
   h("a", { href: changed({ doc: id }), "data-document": id }, text);
 
-export const clusterLink = (cluster) =>
+const clusterLink = (cluster) =>
   h("a", { href: link("clusters", { cluster: cluster.id }) }, cluster.label);
 
 export const clusterRows = (clusters) =>

@@ -1,6 +1,6 @@
 // The clusters as a treemap and a list, at any level of their tree.
 
-import { count, fill, h, number, percent, sum } from "../dom.js";
+import { count, fill, h, number, percent } from "../dom.js";
 import { diagram } from "../drawing/diagram.js";
 import { Hierarchy, colour } from "../drawing/hierarchy.js";
 import { treemap } from "../drawing/treemap.js";
@@ -76,20 +76,15 @@ export async function clustersView(context) {
   show(chosen);
 
   const help = "Fewer tiles join related clusters. Choose a joined tile to look inside it.";
-  const shown = sum(tiles, (tile) => tile.size);
+  const shown = d3.sum(tiles, (tile) => tile.size);
+  const joined = d3.sum(tiles, (tile) => tile.clusters.length);
   const tools = [
     slider("Level", { min: fewest, max: most, value: level, help }, (to) =>
       go(changed({ level: to })),
     ),
     mayWrite && !under && level < most && button("Keep this level", () => run.cut(level)),
     under && filterChip(`Inside ${tree.name(under)}`, link("clusters")),
-    h(
-      "small.end",
-      `${count(shown, "document")} in ${count(
-        sum(tiles, (tile) => tile.clusters.length),
-        "cluster",
-      )}`,
-    ),
+    h("small.end", `${count(shown, "document")} in ${count(joined, "cluster")}`),
   ];
   return workspace(tools, picture, panel);
 }

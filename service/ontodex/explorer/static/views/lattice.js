@@ -1,6 +1,6 @@
 // The concept lattice of the clusters: which of them share which terms.
 
-import { count, fill, h, number, sum } from "../dom.js";
+import { count, fill, h, number } from "../dom.js";
 import { diagram } from "../drawing/diagram.js";
 import { lineDiagram, nameOf, termsOf } from "../drawing/line-diagram.js";
 import { completion } from "../parts/completion.js";
@@ -171,18 +171,14 @@ function clusterChooser(run, only) {
 
 function nodePanel(run, lattice, node, isOpen, back) {
   const clusters = node.extent.map((at) => run.clusters[lattice.objects[at].key]);
+  const size = d3.sum(clusters, (one) => one.size);
   const terms = node.intent.map((at) => lattice.attributes[at]);
   const around = changed({ ...RESET, focus: node.id, node: node.id });
   const own = link("lattice", { clusters: clusters.map((one) => one.id).join() });
   return [
     backButton("All terms", back),
     h("h2", nameOf(lattice, node)),
-    hint(
-      `${count(clusters.length, "cluster")}, ${count(
-        sum(clusters, (one) => one.size),
-        "document",
-      )}`,
-    ),
+    hint(`${count(clusters.length, "cluster")}, ${count(size, "document")}`),
     h(
       "div.actions",
       !isOpen && h("a.button.primary", { href: around }, "Show all that is under it"),

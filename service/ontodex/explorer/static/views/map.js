@@ -16,7 +16,7 @@ import {
 import { clusterRows, memberList } from "../parts/lists.js";
 import { changed, go, ids, link, remember } from "../route.js";
 
-const [MOST_PLACES, LEAST_COSINE, LINKS_EACH, NEAREST] = [200, 0.05, 1, 2];
+const [MOST_PLACES, LEAST_COSINE, NEAREST] = [200, 0.05, 2];
 const ROOM_EACH = 11_000; // square pixels
 
 export async function mapView({ run, params }) {
@@ -28,7 +28,7 @@ export async function mapView({ run, params }) {
     .filter(({ source, target }) => present.has(source) && present.has(target))
     .sort((a, b) => b.similarity - a.similarity);
   // By default there are about as many links as clusters, which never makes a hairball.
-  const usual = pairs[Math.floor(shown.length * LINKS_EACH)]?.similarity ?? LEAST_COSINE;
+  const usual = pairs[shown.length]?.similarity ?? LEAST_COSINE;
   const threshold = Number(params.threshold) || Math.ceil(usual * 100) / 100;
   const links = pairs.filter((pair) => pair.similarity >= threshold);
 

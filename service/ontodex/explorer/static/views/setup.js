@@ -11,7 +11,7 @@ import {
   runFields,
   settingFields,
 } from "../parts/inputs.js";
-import { address, go } from "../route.js";
+import { address, go, remember } from "../route.js";
 import { runName } from "../runs.js";
 
 const EXPORTS = [
@@ -86,7 +86,7 @@ async function changes({ collection, base }) {
   ];
 }
 
-function runTable({ collection, mayWrite, base, runs }) {
+function runTable({ collection, params, mayWrite, base, runs }) {
   const row = (run) => {
     const act = (text, method, json) =>
       button(
@@ -94,6 +94,8 @@ function runTable({ collection, mayWrite, base, runs }) {
         async () => {
           if (method === "DELETE" && !confirm(`Delete ${runName(run)}?`)) return;
           await send(method, `${base}/clusterings/${run.id}`, { json });
+          // The tabs would otherwise still lead to it.
+          if (method === "DELETE" && params.run === String(run.id)) remember({ run: null });
           go();
         },
         { class: "small", "data-key": `${run.id} ${Object.keys(json ?? {})}` },

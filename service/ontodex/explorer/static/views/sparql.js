@@ -32,10 +32,10 @@ export async function sparqlView(context) {
   async function run() {
     const query = area.value;
     remember({ query });
-    fill(
-      answer,
-      hint("Running… The first query after a change waits for its triples to be written."),
-    );
+    // Each run fills an element of its own, so that a slow one cannot replace a later answer.
+    const waiting = "Running… The first query after a change waits for its triples to be written.";
+    const own = h("div", hint(waiting));
+    fill(answer, own);
     const save = ([name, type, suffix]) =>
       button(
         name,
@@ -48,12 +48,12 @@ export async function sparqlView(context) {
         ask,
       );
       fill(
-        answer,
+        own,
         h("div.actions", h("b", summary), h("small.end", "Download"), formats.map(save)),
         h("div.card", content),
       );
     } catch (error) {
-      fill(answer, h("p.note", { role: "alert" }, error.message));
+      fill(own, h("p.note", { role: "alert" }, error.message));
     }
   }
   const { element, area } = editor(params.query ?? examples[0][1], () => editing.requestSubmit());
