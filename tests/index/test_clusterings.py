@@ -1,3 +1,6 @@
+from random import Random
+from statistics import mean
+
 import pytest
 
 import ontodex
@@ -50,6 +53,27 @@ def test_an_arrival_joins_the_nearest_cluster_and_the_lattice_stays(news, select
     assert copper.id in lattice[news.get("new").lattice_node].own_objects
     query = 'SELECT ?size { ?d dcterms:identifier "new" ; odx:inCluster/odx:size ?size }'
     assert select(news, query) == [(str(copper.size + 1),)]
+
+
+def test_drift_agrees_with_the_members_after_any_run_of_changes(news):
+    run, random, listed = news.cluster(k=6), Random(0), stories()
+    for step in range(40):
+        action, story = random.random(), random.choice(listed)
+        if action < 0.6:
+            news.add({"id": f"new-{step}", "text": random.choice([story["text"], "..."])})
+        elif action < 0.75:
+            news.add(story | {"text": f"Rice {step}"})
+        elif action < 0.9:
+            news.remove(random.choice(news.documents(limit=1000).items).id)
+        else:
+            run.update(name=str(step))
+        if random.random() < 0.6:
+            info, placed = run.info(), run.assignments(limit=1000).items
+            old, new = ([one.strength for one in placed if one.arrived == a] for a in (False, True))
+            assert (info.drift.arrived, info.drift.left) == (len(new), len(listed) - len(old))
+            assert info.unplaced == sum(one.cluster is None for one in placed)
+            fits = [pytest.approx(mean(own), abs=6e-5) if own else None for own in (old, new)]
+            assert [info.drift.fit, info.drift.arrivals_fit] == fits
 
 
 def test_new_metadata_keeps_a_documents_place_and_new_text_moves_it(news):

@@ -246,6 +246,23 @@ def test_metadata_filters(index):
     assert {query: found(notes, query) for query in expected} == expected
 
 
+@pytest.mark.parametrize(
+    ("query", "noted", "advice"),
+    [
+        ("coff* wheat", ["coff*"], "wildcards"),
+        ('*ffee OR "co?fee beans" OR id:story*', ["*ffee", '"co?fee beans"', "id:story*"], "wild"),
+        ("year: 2020", ["year:"], "filter"),
+        ("rice year > 2020", ["year"], "filter"),
+        ('crude oil: 5 "first seen" :2020', ["crude oil:", '"first seen"'], "filter"),
+        ("is it rice? 2 * 3 at 10: wheat:", [], ""),
+    ],
+)
+def test_the_syntax_of_other_engines_gets_a_note(news, query, noted, advice):
+    terms = [term for term in news.search(query).terms if term.note]
+    assert [term.text for term in terms] == noted
+    assert all(advice in term.note for term in terms)
+
+
 def test_a_filter_notes_an_unknown_field_and_values_that_it_cannot_compare(index):
     notes = index.collection("notes", ontology=None)
     notes.add([{"text": "a", "price": price, "n": 1} for price in ("80", "1234,5", "$9", None)])

@@ -8,6 +8,7 @@ import orjson
 from ontodex.errors import NotFound
 from ontodex.index.lineage import LINEAGE, Lineage
 from ontodex.index.snapshot import Snapshot
+from ontodex.index.tallies import RunningSums
 from ontodex.index.versions import Reading
 from ontodex.pipeline.clusters import Cluster
 from ontodex.pipeline.model import Model
@@ -133,7 +134,8 @@ def info_of(snapshot: Snapshot, id: int) -> ClusteringInfo:
     entry, model, database = entry_of(snapshot, id), snapshot.model(id).model, snapshot.database
     summary = model.summary
     keys = dict(database.execute("SELECT cluster, key FROM clusters WHERE clustering = ?", [id]))
-    (lineage,) = database.execute("SELECT lineage FROM clusterings WHERE id = ?", [id]).fetchone()
+    query = "SELECT lineage, stamp FROM clusterings WHERE id = ?"
+    lineage, stamp = database.execute(query, [id]).fetchone()
     typical = (
         "SELECT id, title FROM memberships CROSS JOIN documents ON number = document"
         " WHERE clustering = ? AND cluster = ? ORDER BY strength DESC, document LIMIT ?"
@@ -149,32 +151,26 @@ def info_of(snapshot: Snapshot, id: int) -> ClusteringInfo:
         )
         for cluster in live_clusters(snapshot, id)
     ]
-    members, arrived, unplaced, fit, arrivals_fit = _tally(snapshot, id)
-    left, unassigned = entry.document_count - (members - arrived), snapshot.document_count - members
+    running = snapshot.state.sums.get((id, entry.created), lambda: RunningSums(id))
+    sums = running.read(database, stamp)
+    left = entry.document_count - (sums.members - sums.arrived)
+    unassigned = snapshot.document_count - sums.members
     return ClusteringInfo(
         **vars(entry),
         clusters=clusters,
-        unplaced=unplaced,
+        unplaced=sums.unplaced,
         theta=summary.theta,
         lattice_nodes=len(model.lattice),
         has_document_tree=snapshot.model(id).dendrogram is not None,
         quality=summary.quality,
         k_scores=summary.k_scores,
-        drift=Drift(arrived, left, unassigned, fit, arrivals_fit),
+        drift=Drift(sums.arrived, left, unassigned, sums.fit, sums.arrivals_fit),
         lineage=LINEAGE.validate_json(lineage),
         notes=summary.notes,
     )
 
 
-def _tally(snapshot: Snapshot, id: int) -> tuple[Any, ...]:
-    """It reads every member, so it is kept until one comes or goes."""
-    database = snapshot.database
-    key = database.execute("SELECT id, created, stamp FROM clusterings WHERE id = ?", [id])
-    query = (
-        "SELECT count(*), count(*) FILTER (WHERE arrived), count(*) FILTER (WHERE cluster < 0),"
-        " round(avg(strength) FILTER (WHERE NOT arrived), 4),"
-        " round(avg(strength) FILTER (WHERE arrived), 4) FROM memberships WHERE clustering = ?"
-    )
-    return snapshot.state.tallies.get(
-        key.fetchone(), lambda: database.execute(query, [id]).fetchone()
-    )
+def list_clusterings(snapshot: Snapshot) -> list[ClusteringEntry]:
+    query = "SELECT id FROM clusterings WHERE collection = ? ORDER BY id DESC"
+    ids = snapshot.database.execute(query, [snapshot.key]).fetchall()
+    return [entry_of(snapshot, id) for (id,) in ids]

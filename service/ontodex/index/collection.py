@@ -1,7 +1,6 @@
 """A named set of documents with one active ontology."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +16,7 @@ from ontodex.index.corrections.table import Correction
 from ontodex.index.coverage import Coverage, coverage_of
 from ontodex.index.exports import EXPORTS, Format
 from ontodex.index.jobs import forget_collection
+from ontodex.index.overview import CollectionInfo, info_of
 from ontodex.index.requests import (
     ClusteringRequest,
     CollectionSettings,
@@ -26,18 +26,15 @@ from ontodex.index.requests import (
     checked_name,
     page_of,
 )
-from ontodex.index.runs import run_clustering, run_model
+from ontodex.index.runs import run_model
 from ontodex.index.search import answers
 from ontodex.index.search.results import Results
 from ontodex.index.search.shelves import BACKLOG
-from ontodex.index.snapshot import Snapshot
 from ontodex.index.stored import StoredClustering, land_run
-from ontodex.index.swaps import (
-    create_collection,
-    create_or_swap,
-)
+from ontodex.index.subsets import run_request
+from ontodex.index.swaps import create_or_swap
 from ontodex.index.triples import TripleView
-from ontodex.index.versions import Reading, prune_versions, revised
+from ontodex.index.versions import prune_versions
 from ontodex.pipeline.annotation import SUBJECTS
 from ontodex.pipeline.files import PathLike, read_batch
 from ontodex.pipeline.modelfile import unpack_model
@@ -49,24 +46,6 @@ from ontodex_loaders.files import read_paths
 
 if TYPE_CHECKING:
     from ontodex.index.index import Index
-
-
-@dataclass(frozen=True)
-class CollectionInfo:
-    name: str
-    created: str
-    document_count: int
-    ontology: str | list[str] | None
-    ontology_version: int | list[int] | None
-    settings: dict[str, Any]
-    current: int | None  # the id of the current clustering
-
-
-def info_of(snapshot: Snapshot) -> CollectionInfo:
-    reading = snapshot.reading
-    facts = snapshot.name, snapshot.created, snapshot.document_count
-    settings = reading.settings.model_dump(mode="json")
-    return CollectionInfo(*facts, reading.ontology, reading.version, settings, snapshot.current)
 
 
 class Collection:
@@ -148,20 +127,9 @@ class Collection:
         batch = read(given, Fields(text_field, title_field, id_field), skip_bad)
         self._warm_up()
         progress("storing the documents", 0.5)
-        state, posted = self._state, None
-        notes: list[str] = []
-        with state.store.writing() as database:
-            is_new = state.find(database, self.name) is None
-            if is_new:
-                reading = revised(database, None, CollectionSettings())
-                create_collection(state, database, self.name, reading)
-            snapshot = state.revise(database, self.name)
-            snapshot, replaced = documents.write_documents(snapshot, batch.documents)
-            if not minimal:
-                posted, notes = documents.report_posted(snapshot, [d.id for d in batch.documents])
-        self._prepare_search(snapshot.document_count)
-        created, ontology = len(batch.documents) - replaced, snapshot.reading.ontology
-        return documents.Added(ontology, created, replaced, is_new, batch.skipped, notes, posted)
+        added, document_count = documents.post(self._state, self.name, batch, minimal=minimal)
+        self._prepare_search(document_count)
+        return added
 
     def get(self, id: str | int) -> documents.DocumentInfo:
         """A document with its matches, their ancestors, its subjects and its cluster."""
@@ -224,11 +192,8 @@ class Collection:
     ) -> Page[Correction]:
         """Oldest first."""
         check_paging(offset, limit)
-        where, chosen = ("1", []) if document is None else ("document = ?", [str(document)])
         with self._state.reading(self.name) as snapshot:
-            table, paged = snapshot.corrections, f"{where} ORDER BY id LIMIT ? OFFSET ?"
-            found = table.select(snapshot.ontology, paged, [*chosen, limit, offset])
-            return Page(table.count(where, chosen), offset, limit, found)
+            return snapshot.corrections.page(snapshot.ontology, document, offset, limit)
 
     def undo(self, correction: int, *, progress: Progress = no_progress) -> None:
         """Remove a correction, by its id."""
@@ -262,23 +227,9 @@ class Collection:
 
     def run(self, wanted: ClusteringRequest, progress: Progress = no_progress) -> StoredClustering:
         self._index.ontologies.require(wanted.ontology or ())
-        query = (wanted.query or "").strip() or None
-        with answers.found_rows(self._index.postings, self.name, query) as (snapshot, rows):
-            if not snapshot.document_count:
-                raise InvalidInput(f"The collection {self.name!r} has no documents to cluster.")
-            reading: Reading = revised(snapshot.database, snapshot.reading, wanted)
-            ontology = self._state.load(snapshot.database, reading)
-            settings = wanted.cluster_settings()
-            run = run_clustering(
-                snapshot.seen_through(reading, ontology),
-                rows,
-                settings,
-                progress,
-                resume=wanted.resume and not query,
-            )
+        run, key = run_request(self._index.postings, self.name, wanted, progress)
         progress("storing the result", 0.95)
-        run = replace(run, query=query, name=wanted.name)
-        return land_run(self._state, self.name, snapshot.key, run, publish=wanted.publish)
+        return land_run(self._state, self.name, key, run, publish=wanted.publish)
 
     def load_model(
         self, file: PathLike | bytes, *, publish: bool = True, progress: Progress = no_progress
@@ -298,9 +249,7 @@ class Collection:
     ) -> Page[clusterings.ClusteringEntry]:
         """Newest first."""
         with self._state.reading(self.name) as snapshot:
-            query = "SELECT id FROM clusterings WHERE collection = ? ORDER BY id DESC"
-            ids = snapshot.database.execute(query, [snapshot.key]).fetchall()
-            return page_of([clusterings.entry_of(snapshot, id) for (id,) in ids], offset, limit)
+            return page_of(clusterings.list_clusterings(snapshot), offset, limit)
 
     def sparql(
         self,

@@ -6,7 +6,7 @@ import numpy as np
 
 from ontodex.compute import Bools, Ints, Longs
 from ontodex.index.browsing import ConceptName
-from ontodex.index.rows import in_batches
+from ontodex.index.rows import first_batch
 from ontodex.index.search.facets import commonest
 from ontodex.index.search.results import ConceptCount
 from ontodex.index.search.views import View
@@ -48,7 +48,7 @@ def coverage_of(snapshot: Snapshot, view: View, limit: int) -> Coverage:
         matched += len(part.segment.concepts.find(every[:-1], part.live).documents)
     used = direct > 0
     used[ontology.reach.distances[np.flatnonzero(used)].indices] = True
-    analysis = _sample(snapshot, view)
+    analysis = snapshot.analyse(first_batch(snapshot.drawn(view.numbers, SAMPLE)))
     return Coverage(
         documents=documents,
         matched=matched,
@@ -70,13 +70,6 @@ def _unused_tops(ontology: Ontology, used: Bools, limit: int) -> list[ConceptNam
     largest = np.argsort(-np.diff(below.indptr), kind="stable")
     iris, names = ontology.concepts.iris, ontology.concepts.names
     return [ConceptName(iris[at], names[at]) for at in largest[tops[largest]][:limit].tolist()]
-
-
-def _sample(snapshot: Snapshot, view: View) -> Analysis:
-    live = [part.segment.numbers[part.live] for part in view.parts]
-    numbers = np.sort(np.concatenate([np.empty(0, np.int64), *live]))
-    sample = np.random.default_rng(0).permutation(numbers)[:SAMPLE].tolist()
-    return snapshot.analyse(next(in_batches(snapshot.rows_of("number", sample)), []))
 
 
 def _match_of_token(analysis: Analysis) -> Longs:

@@ -11,13 +11,16 @@ from ontodex.index.corrections.table import Correction
 from ontodex.index.jobs import forget_title
 from ontodex.index.memberships import Assignment, assignments_of, place_arrivals
 from ontodex.index.redaction import redact
+from ontodex.index.requests import CollectionSettings
 from ontodex.index.rows import Row, in_batches
-from ontodex.index.snapshot import Snapshot
+from ontodex.index.snapshot import Snapshot, State
 from ontodex.index.statistics import begin_generation, store_statistics
+from ontodex.index.swaps import create_collection
+from ontodex.index.versions import revised
 from ontodex.pipeline.annotation import SUBJECTS, Annotation, explain
 from ontodex.pipeline.ontology import UNSPACED_SCRIPT
 from ontodex.pipeline.subjects import ScoredSubject, list_subjects
-from ontodex_loaders.documents.document import Document, Skipped
+from ontodex_loaders.documents.document import Batch, Document, Skipped
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +67,21 @@ class DocumentInfo(Annotation):
     corrections: list[Correction]
 
 
-def write_documents(snapshot: Snapshot, documents: Sequence[Document]) -> tuple[Snapshot, int]:
+def post(state: State, collection: str, batch: Batch, *, minimal: bool) -> tuple[Added, int]:
+    """Store a batch, in a new collection if need be. Also gives the collection's size then."""
+    with state.store.writing() as database:
+        if is_new := state.find(database, collection) is None:
+            reading = revised(database, None, CollectionSettings())
+            create_collection(state, database, collection, reading)
+        snapshot, replaced = _write(state.revise(database, collection), batch.documents)
+        ids = [one.id for one in batch.documents]
+        posted, notes = (None, []) if minimal else _report(snapshot, ids)
+    counts = len(ids) - replaced, replaced
+    added = Added(snapshot.reading.ontology, *counts, is_new, batch.skipped, notes, posted)
+    return added, snapshot.document_count
+
+
+def _write(snapshot: Snapshot, documents: Sequence[Document]) -> tuple[Snapshot, int]:
     """Upsert by id. Returns the collection afterwards, and how many documents were replaced."""
     database, key, revision = snapshot.database, snapshot.key, snapshot.revision
     known = {row.id: row for row in snapshot.rows_of("id", [one.id for one in documents])}
@@ -92,7 +109,7 @@ def write_documents(snapshot: Snapshot, documents: Sequence[Document]) -> tuple[
     return snapshot, len(known)
 
 
-def report_posted(snapshot: Snapshot, ids: list[str]) -> tuple[list[Posted], list[str]]:
+def _report(snapshot: Snapshot, ids: list[str]) -> tuple[list[Posted], list[str]]:
     """The subjects and cluster of each document, and notes on any that could not be read."""
     store_statistics(snapshot)  # They are needed now, and a restart need not count again.
     posted, unread = [], []

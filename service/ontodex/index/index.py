@@ -7,9 +7,10 @@ from typing import Any, Self
 
 from ontodex.index.catalogue import Catalogue
 from ontodex.index.chores import Chores
-from ontodex.index.collection import Collection, CollectionInfo, info_of
+from ontodex.index.collection import Collection
 from ontodex.index.jobs import Jobs
 from ontodex.index.memo import Memo
+from ontodex.index.overview import CollectionInfo, info_of
 from ontodex.index.requests import CollectionSettings, IndexSettings, Page, page_of
 from ontodex.index.search.shelves import Shelves
 from ontodex.index.snapshot import State

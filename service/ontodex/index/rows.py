@@ -33,6 +33,10 @@ class Row(NamedTuple):
         return Document(self.id, self.title, self.text, self.metadata)
 
 
+def first_batch(rows: Iterator[Row]) -> list[Row]:
+    return next(in_batches(rows), [])
+
+
 def in_batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
     batch, size = [], 0
     for row in rows:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
 
+import numpy as np
 import orjson
 
-from ontodex.compute import lazy
+from ontodex.compute import Longs, lazy
 from ontodex.errors import NotFound
 from ontodex.index.corrections.table import Correction, Table
 from ontodex.index.memo import Memo
@@ -16,6 +16,7 @@ from ontodex.index.requests import IndexSettings
 from ontodex.index.rows import Row, in_batches
 from ontodex.index.statistics import load_statistics
 from ontodex.index.store import Database, Store
+from ontodex.index.tallies import RunningSums
 from ontodex.index.versions import Loader, Reading
 from ontodex.pipeline.ontology import Ontology
 from ontodex.pipeline.packing import StoredModel, load_model
@@ -31,7 +32,7 @@ class State:
         self.store, self.settings = store, settings
         self.load, self.parsers = Loader(), Parsers(settings)
         self.models: Memo[StoredModel] = Memo(32)
-        self.tallies: Memo[tuple[Any, ...]] = Memo(64)
+        self.sums: Memo[RunningSums] = Memo(64)
         self.statistics: Memo[Statistics] = Memo(32)
 
     @contextmanager
@@ -116,6 +117,10 @@ class Snapshot:
         )
         listed = orjson.dumps(values).decode()
         return map(Row._make, self.database.execute(query, [listed, self.key]))
+
+    def drawn(self, numbers: Longs, most: int) -> Iterator[Row]:
+        """A seeded sample of the rows with these numbers, in random order."""
+        return self.rows_of("number", np.random.default_rng(0).permutation(numbers)[:most].tolist())
 
     def row(self, id: str) -> Row:
         if (row := next(self.rows("id = ?", [id]), None)) is None:

@@ -11,7 +11,7 @@ from uuid import uuid4
 import numpy as np
 import orjson
 
-from ontodex.index.rows import in_batches
+from ontodex.index.rows import first_batch
 from ontodex.vectors.subjects import Statistics, gather_statistics
 
 if TYPE_CHECKING:
@@ -62,6 +62,5 @@ def _count(snapshot: "Snapshot", last: int) -> Statistics:
     """Over a seeded sample, so that the cost hardly grows with the collection."""
     query = "SELECT number FROM documents WHERE collection = ? AND +number <= ? ORDER BY id"
     numbers = [number for (number,) in snapshot.database.execute(query, [snapshot.key, last])]
-    sample = np.random.default_rng(0).permutation(numbers)[:SAMPLE].tolist()
-    rows = next(in_batches(snapshot.rows_of("number", sample)), [])
+    rows = first_batch(snapshot.drawn(np.array(numbers), SAMPLE))
     return gather_statistics(snapshot.ontology.analyser()([row.full_text for row in rows]))

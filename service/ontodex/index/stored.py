@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from ontodex.clustering.gamma import Gamma
 from ontodex.clustering.quality import ari
 from ontodex.errors import Conflict, InvalidInput, NotFound
@@ -138,8 +136,7 @@ class StoredClustering:
             second, measured = clusterings.resolve(snapshot, wanted), None
             shared, sources, targets = shared_labels(snapshot, id, second, arrivals=False)
             if gamma:
-                drawn = np.random.default_rng(0).permutation(shared)[:_GAMMA_DOCUMENTS].tolist()
-                rows = sorted(sample_of(snapshot.rows_of("number", drawn))[0].items)
+                rows = sorted(sample_of(snapshot.drawn(shared, _GAMMA_DOCUMENTS))[0].items)
                 measured = restore(snapshot, id, rows).gamma(restore(snapshot, second, rows))
             flows = [
                 Move(

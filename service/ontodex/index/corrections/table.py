@@ -6,6 +6,7 @@ from typing import Literal
 
 import orjson
 
+from ontodex.index.requests import Page
 from ontodex.index.store import Database, now
 from ontodex.ontology.changes import namesakes
 from ontodex.ontology.edits import LabelEdit, first_known
@@ -58,6 +59,15 @@ class Table:
             now = iri, iri and ontology.label(iri), bool(iri or not row[4])
             found.append(Correction(*row, *now))  # type: ignore[call-arg]
         return found
+
+    def page(
+        self, ontology: Ontology, document: str | None, offset: int, limit: int
+    ) -> Page[Correction]:
+        """Those of one document, or all, oldest first."""
+        where, chosen = ("1", []) if document is None else ("document = ?", [str(document)])
+        paged = f"{where} ORDER BY id LIMIT ? OFFSET ?"
+        found = self.select(ontology, paged, [*chosen, limit, offset])
+        return Page(self.count(where, chosen), offset, limit, found)
 
     def of_documents(self, ontology: Ontology, ids: Sequence[str]) -> list[Correction]:
         """Where two disagree the later one holds: documents' own come first, then by age."""

@@ -1,19 +1,16 @@
 """A search from start to finish."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 
 import numpy as np
 
-from ontodex.errors import InvalidInput
 from ontodex.index.browsing import ConceptName
 from ontodex.index.documents import current_clusters
-from ontodex.index.rows import Row, in_batches
+from ontodex.index.rows import in_batches
 from ontodex.index.search import ranking
 from ontodex.index.search.facets import cluster_counts, count_branches, narrower_counts
 from ontodex.index.search.queries import Query, read_query
 from ontodex.index.search.results import Hit, Results, Term
-from ontodex.index.search.shelves import Shelves
 from ontodex.index.search.snippets import snippets_of
 from ontodex.index.search.terms import ConceptTerm
 from ontodex.index.search.views import View
@@ -38,20 +35,9 @@ def search(
     )
 
 
-@contextmanager
-def found_rows(
-    shelves: Shelves, collection: str, text: str | None
-) -> Iterator[tuple[Snapshot, Iterator[Row]]]:
-    """The documents to cluster: what the query finds, or all, which needs no postings."""
-    if text is None:
-        with shelves.state.reading(collection) as snapshot:
-            yield snapshot, snapshot.rows()
-        return
-    with shelves.reading(collection) as (snapshot, view):
-        numbers = ranking.numbers_of(ranking.select(view, read_query(snapshot, text)))
-        if not numbers:
-            raise InvalidInput(f"The search {text!r} finds no documents to cluster. Widen it.")
-        yield snapshot, snapshot.rows_of("number", numbers)
+def found_numbers(snapshot: Snapshot, view: View, text: str) -> list[int]:
+    selections = ranking.select(view, read_query(snapshot, text))
+    return [n for one in selections for n in one.part.segment.numbers[one.chosen].tolist()]
 
 
 def concept_counts(snapshot: Snapshot, view: View, iris: Sequence[str]) -> dict[str, int]:
@@ -78,5 +64,5 @@ def _terms(
         named = term.named if isinstance(term, ConceptTerm) else []
         concepts = [ConceptName(iris[one], names[one]) for one in named]
         count = ranking.document_frequency(selections, at)
-        note = term.note([one.part for one in selections], count)
+        note = query.slips[at] or term.note([one.part for one in selections], count)
         yield Term(term.text, term.kind, concepts, query.negated[at], count, note)

@@ -21,6 +21,7 @@ from ontodex.index.search.syntax import (
     negated_terms,
     parse,
     scan,
+    slip_in,
     unquoted,
 )
 from ontodex.index.snapshot import Snapshot
@@ -35,6 +36,7 @@ class Query(NamedTuple):
     tree: Node
     terms: list[terms.QueryTerm]
     negated: list[bool]
+    slips: list[str | None]  # see `slip_in`
 
     @property
     def sought(self) -> list[int]:
@@ -44,27 +46,30 @@ class Query(NamedTuple):
 
 
 def read_query(snapshot: Snapshot, text: str) -> Query:
-    scanned, tokens, found = scan(text), [], []
-    for token, term in _read_tokens(snapshot, scanned):
-        tokens.append(token)
+    scanned, tokens, found, slips = scan(text), [], [], []
+    for own, term in _read_tokens(snapshot, scanned):
+        tokens.append(own[0])
         if term:
             found.append(term)
+            slips.append(slip_in(text, own))
         if len(found) > MAX_TERMS:
             raise LimitExceeded(f"The query has more than {MAX_TERMS} terms. Use broader concepts.")
     if scanned and not tokens:
         raise fault(scanned[0].start, "it has no words. An empty query finds everything.")
     tree = parse(tokens)
-    return Query(tree, found, negated_terms(tree))
+    return Query(tree, found, negated_terms(tree), slips)
 
 
 def _read_tokens(
     snapshot: Snapshot, tokens: list[Token]
-) -> Iterator[tuple[Token, terms.QueryTerm | None]]:
+) -> Iterator[tuple[list[Token], terms.QueryTerm | None]]:
+    """Each term with its tokens, and each bracket or operator with None."""
     for are_words, run in groupby(tokens, lambda token: token.kind == "word"):
         if are_words:
             yield from _read_words(snapshot.ontology, list(run))
         else:
-            yield from ((one, _read_term(snapshot, one) if is_term(one) else None) for one in run)
+            for one in run:
+                yield [one], _read_term(snapshot, one) if is_term(one) else None
 
 
 def _at_or_below(ontology: Ontology, concepts: Sequence[int]) -> Ints:
@@ -75,7 +80,9 @@ def _at_or_below(ontology: Ontology, concepts: Sequence[int]) -> Ints:
     return every[np.diff(every, prepend=-1) > 0]
 
 
-def _read_words(ontology: Ontology, run: list[Token]) -> Iterator[tuple[Token, terms.QueryTerm]]:
+def _read_words(
+    ontology: Ontology, run: list[Token]
+) -> Iterator[tuple[list[Token], terms.QueryTerm]]:
     """Neighbouring words that make up a label are one term: the leftmost, then the longest."""
     analysis = _analysed(ontology, run)
     bounds, at = analysis.tokens.bounds.tolist(), 0
@@ -85,14 +92,15 @@ def _read_words(ontology: Ontology, run: list[Token]) -> Iterator[tuple[Token, t
             named = _labels_at(analysis, at, run[at].text)
             ends = [end for end in range(at + 1, len(bounds)) if bounds[end] - bounds[at] in named]
             stop = max(ends, key=bounds.__getitem__, default=stop)
-            text = " ".join(token.text for token in run[at:stop])
+            own = run[at:stop]
+            text = " ".join(token.text for token in own)
             keys = word_keys(words, ontology.settings.language)
             if ends:
-                yield run[at], _concept_term(ontology, text, named[bounds[stop] - bounds[at]])
+                yield own, _concept_term(ontology, text, named[bounds[stop] - bounds[at]])
             elif len(words) == 1:
-                yield run[at], terms.WordTerm(text, keys[0])
+                yield own, terms.WordTerm(text, keys[0])
             else:
-                yield run[at], terms.PhraseTerm(text, words, keys)
+                yield own, terms.PhraseTerm(text, words, keys)
         at = stop
 
 

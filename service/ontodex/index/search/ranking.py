@@ -54,10 +54,6 @@ def select(view: View, query: Query) -> list[Selection]:
     return over_parts(within, view.parts)
 
 
-def numbers_of(selections: Sequence[Selection]) -> list[int]:
-    return [n for one in selections for n in one.part.segment.numbers[one.chosen].tolist()]
-
-
 def document_frequency(selections: Sequence[Selection], term: int) -> int:
     return sum(len(one.found[term].documents) for one in selections)
 

@@ -11,16 +11,20 @@ MAX_CHARACTERS = 4_000
 MAX_NESTING = 20
 
 _QUOTED = r'["“„](?:[^"“”\\]|\\.)*["“”]'
+_FIELD = rf"(?:[^\W\d][\w.-]*|{_QUOTED})"
 _TOKEN = re.compile(
     rf"""(?P<bracket>[()])
     | <(?P<iri>[^<>\s]+)>
-    | (?P<field>[^\W\d][\w.-]*|{_QUOTED}) (?P<relation>:?[<>]=?|:(?=\S))
+    | (?P<field>{_FIELD}) (?P<relation>:?[<>]=?|:(?=\S))
       (?P<value>{_QUOTED}|\[[^\[\]]*\]|[^\s()"“„]*)
     | (?P<phrase>{_QUOTED})
     | (?P<word>[^\s()"“„<][^\s()"“„]*)
     | (?P<stray>\S)""",
     re.VERBOSE | re.DOTALL,
 )
+# What other search engines accept, and this one reads as plain words.
+_SPACED_FILTER = re.compile(rf"{_FIELD}(?::\s|\s+(?::|>(?!>)))\s*\S")
+_WILDCARD = re.compile(r"\w\*|\*\w|\w\?\w")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _OPERATORS = ("AND", "OR", "NOT")
 _SIGNS = (*_OPERATORS, "(", ")")
@@ -64,6 +68,16 @@ def scan(query: str) -> list[Token]:
     if half := _SURROGATE.search(query):
         raise fault(half.start(), "this is half of a Unicode character. Remove it.")
     return [_token(found) for found in _TOKEN.finditer(query)]
+
+
+def slip_in(query: str, tokens: Sequence[Token]) -> str | None:
+    """A note if the tokens of one term were probably meant as something else."""
+    for token in tokens:
+        if token.kind != "filter" and _SPACED_FILTER.match(query, token.start):
+            return "This was not read as a filter. Write one without spaces: year:2020, year:>2020."
+        if token.kind != "iri" and _WILDCARD.search(token.text):
+            return "There are no wildcards. Write whole words or values, joined by OR."
+    return None
 
 
 def _token(found: re.Match[str]) -> Token:

@@ -86,6 +86,12 @@ class View:
     revision: int
     parts: tuple[Part, ...]
 
+    @property
+    def numbers(self) -> Longs:
+        """Those of its documents, ascending."""
+        live = [part.segment.numbers[part.live] for part in self.parts]
+        return np.sort(np.concatenate([np.empty(0, np.int64), *live]))
+
 
 def _versions_since(snapshot: Snapshot, revision: int) -> Versions:
     source = "documents WHERE collection = ? AND revision > ?"

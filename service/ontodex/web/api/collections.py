@@ -5,9 +5,9 @@ import re
 from pydantic import Field
 
 from ontodex.index.browsing import CountedConcept
-from ontodex.index.collection import CollectionInfo
 from ontodex.index.coverage import Coverage
 from ontodex.index.exports import EXPORTS, Format
+from ontodex.index.overview import CollectionInfo
 from ontodex.index.requests import MAX_PAGE, CollectionSettings, ConceptFilter, Page, Paging
 from ontodex.index.search.results import Results
 from ontodex.settings import Settings
