@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
@@ -33,21 +35,15 @@ def label(graph: Triples, folding: Folding, language: str, label_language: str |
     live = len(heads) + len(folded)
 
     found = names_in(graph, stated, nodes, language)
-    kinds: _Kinds = {}
-    for place, (concept, names) in enumerate(zip(owners, found, strict=True)):
-        for role, distance, text in names:
-            kind = LabelKind.LOOSE if role == Role.LOOSE else LabelKind.ALTERNATIVE
-            if place >= live:
-                text = text.removeprefix("obsolete ")  # as OBO renames a withdrawn term
-            elif place < len(heads) and _is_preferred(role, distance, names[0]):
-                kind = LabelKind.PREFERRED
-            kinds[concept, text] = min(kind, kinds.get((concept, text), kind))
+    for names in found[live:]:  # OBO renames a withdrawn term.
+        names[:] = [(role, far, text.removeprefix("obsolete ")) for role, far, text in names]
+    kinds = _kinds(owners, found, len(heads))
     senses = read_senses(graph, folding.member, language)
     labels = _columns(kinds, senses)
 
     shown = _best(owners[:live], found, Role.LOOSE)
-    for concept, text in zip(labels.concept.tolist(), labels.text, strict=True):
-        shown.setdefault(concept, text)
+    for row in np.flatnonzero(~np.isin(labels.concept, list(shown))).tolist():
+        shown.setdefault(int(labels.concept[row]), labels.text[row])
     if label_language:
         translated = names_in(graph, stated, nodes[:live], label_language)
         translated = [[name for name in n if name[0] != Role.IDENTIFIER] for n in translated]
@@ -55,7 +51,7 @@ def label(graph: Triples, folding: Folding, language: str, label_language: str |
     return Labelling(
         labels,
         [shown.get(c) or _any_name(graph, stated, head) for c, head in enumerate(heads)],
-        dict(sorted(Counter(tag for rows in stated.values() for _, tag, _ in rows).items())),
+        dict(sorted(Counter(map(itemgetter(1), chain.from_iterable(stated.values()))).items())),
         lexical=bool(senses),
     )
 
@@ -68,8 +64,19 @@ def property_labels(graph: Triples, iris: list[str], language: str) -> dict[str,
     return {graph.iris[node]: n[0][2] for node, n in found if n and n[0][0] < Role.IDENTIFIER}
 
 
-def _is_preferred(role: Role, distance: int, best: Name) -> bool:
-    return role <= Role.IDENTIFIER and (role, distance) == best[:2]
+def _kinds(owners: list[int], found: list[list[Name]], heads: int) -> _Kinds:
+    """Each text's best kind. Only the best names of the first `heads` nodes can be preferred."""
+    preferred, alternative, loose = LabelKind
+    last_preferred, loosest = Role.IDENTIFIER, Role.LOOSE
+    kinds: _Kinds = {}
+    for place, (concept, names) in enumerate(zip(owners, found, strict=True)):
+        for role, distance, text in names:
+            kind = loose if role == loosest else alternative
+            if role <= last_preferred and place < heads and (role, distance) == names[0][:2]:
+                kind = preferred
+            if kind < kinds.setdefault((concept, text), kind):
+                kinds[concept, text] = kind
+    return kinds
 
 
 def _best(owners: list[int], found: list[list[Name]], worst: Role) -> dict[int, str]:
@@ -98,14 +105,15 @@ def _columns(kinds: _Kinds, senses: dict[tuple[int, str], Sense]) -> Labels:
         kinds |= {
             key: LabelKind.ALTERNATIVE for low, key in unclaimed.items() if low not in spelled
         }
-    rows = sorted((concept, kind, text) for (concept, text), kind in kinds.items())
-    facts = np.array([senses.get((c, text), (0, 0, 0)) for c, _, text in rows], np.int32)
-    is_verb, rank, count = facts.reshape(-1, 3).T.copy()
+    rows = sorted([(concept, kind, text) for (concept, text), kind in kinds.items()])
+    facts = np.zeros((3, len(rows)), np.int32)
+    if senses:
+        facts.T[:] = [senses.get((concept, text), (0, 0, 0)) for concept, _, text in rows]
     return Labels(
         text=[row[2] for row in rows],
-        concept=np.array([row[0] for row in rows], np.int32),
-        kind=np.array([row[1] for row in rows], np.uint8),
-        is_verb=is_verb.astype(np.bool_),
-        rank=rank,
-        count=count,
+        concept=np.fromiter(map(itemgetter(0), rows), np.int32),
+        kind=np.fromiter(map(itemgetter(1), rows), np.uint8),
+        is_verb=facts[0].astype(np.bool_),
+        rank=facts[1],
+        count=facts[2],
     )

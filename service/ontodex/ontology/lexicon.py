@@ -10,7 +10,7 @@ from ontodex.ontology.concepts import Concepts, LabelKind, Labels
 from ontodex.ontology.salience import label_salience, link_counts
 from ontodex.settings import MatchSettings
 from ontodex.text.english import MODALS, English
-from ontodex.text.languages import read_words, stop_words
+from ontodex.text.languages import each_in, read_words, stop_words
 from ontodex.text.matcher import LONGEST_LABEL, Entries, Lexicon
 from ontodex.text.scanning import BREAK, CAPITALS, CASE, OPENING
 from ontodex.text.spellings import SpellingTable, list_spellings
@@ -63,7 +63,7 @@ def build_lexicon(
     hint[qualified] = table.spellings.noun[hint_rows[hints.word[hints.bounds[1:][qualified] - 1]]]
     style = label_styles(tokens, english, language=language, lexical=lexical, qualified=qualified)
     if first_sense and lexical:
-        stops = np.array([word in stop_words(language) for word in tokens.words])
+        stops = each_in(tokens.words, stop_words(language))
         stop = np.logical_and.reduceat(stops[tokens.word], starts)
         style = np.where((style == NEVER) | stop, NEVER, ANY).astype(np.uint8)
     prior = _priors(labels, lexical, first_sense)[label] * np.where(qualified, 0.5, 1)
@@ -161,7 +161,7 @@ def _grammar(lone_words: list[str], english: English | None, lexical: bool) -> s
     if lexical or not english:
         return "fully"
     # An ontology of actions means "swim" to match "they swim".
-    actions = sum(english.is_mostly_verb(word) for word in lone_words if word not in MODALS)
+    actions = each_in(lone_words, english.mostly_verbs - MODALS).sum()
     return "actions" if actions > max(1, len(lone_words) / 3) else "plainly"
 
 

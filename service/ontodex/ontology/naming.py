@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
+from itertools import repeat
 from string import digits
 
 from ontodex.compute import Bools
@@ -45,7 +46,7 @@ Stated = dict[int, list[tuple[Role, str, str]]]  # each node's labels: role, lan
 def stated_labels(graph: Triples, nodes: Bools) -> Stated:
     labels: Stated = defaultdict(list)
     for role, pairs in _sources(graph):
-        for node, literal in pairs[nodes[pairs[:, 0]]].tolist():
+        for node, literal in zip(*pairs[nodes[pairs[:, 0]]].T.tolist(), strict=True):
             text, tag = graph.text(literal)
             if text:
                 labels[node].append((role, tag, text))
@@ -74,14 +75,18 @@ def names_in(graph: Triples, stated: Stated, nodes: list[int], language: str) ->
         ]
         for node in nodes
     ]
-    habitual = _camel_case_namespaces(graph, nodes, found)
-    stems = Counter(graph.iris[node].rstrip(digits) for node in nodes)
-    for node, names in zip(nodes, found, strict=True):
+    for names in found:
         names.sort()
-        if not names or names[0][0] != Role.PREFERRED:
-            iri = graph.iris[node]
-            serial = iri[-1] in digits and stems[iri.rstrip(digits)] >= _SERIES
-            names[:] = sorted(_spelled_out(iri, names, habitual, serial))
+    lacking = [at for at, names in enumerate(found) if not names or names[0][0] > Role.PREFERRED]
+    if not lacking:
+        return found
+    iris = [graph.iris[node] for node in nodes]
+    habitual = _camel_case_namespaces(iris, found)
+    stems = Counter(map(str.rstrip, iris, repeat(digits)))
+    for at in lacking:
+        iri = iris[at]
+        serial = iri[-1] in digits and stems[iri.rstrip(digits)] >= _SERIES
+        found[at] = sorted(_spelled_out(iri, found[at], habitual, serial))
     return found
 
 
@@ -101,14 +106,14 @@ def _spelled_out(iri: str, names: list[Name], habitual: set[str], serial: bool) 
         yield role, distance, text
 
 
-def _camel_case_namespaces(graph: Triples, nodes: list[int], found: list[list[Name]]) -> set[str]:
+def _camel_case_namespaces(iris: list[str], found: list[list[Name]]) -> set[str]:
     """Where labels of several words are run together more often than not."""
     camel: Counter[str] = Counter()
     spaced: Counter[str] = Counter()
-    for node, names in zip(nodes, found, strict=True):
+    for iri, names in zip(iris, found, strict=True):
         for role, _, text in names:
             if role == Role.LABEL and (" " in text or is_camel_case(text)):
-                (spaced if " " in text else camel)[namespace(graph.iris[node])] += 1
+                (spaced if " " in text else camel)[namespace(iri)] += 1
     return {space for space, count in camel.items() if count >= max(_HABIT, spaced[space])}
 
 

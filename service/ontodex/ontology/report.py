@@ -53,7 +53,10 @@ class LoadReport:
 
 def ambiguous_labels(concepts: Concepts) -> Findings:
     labels = concepts.labels
-    uses = set(zip(map(str.casefold, labels.text), labels.concept.tolist(), strict=True))
-    counts = Counter(text for text, _ in uses)
-    shared = sorted((-count, text) for text, count in counts.items() if count > 1)
-    return Findings.of([text for _, text in shared])
+    first: dict[str, int] = {}
+    uses = zip(map(str.casefold, labels.text), labels.concept.tolist(), strict=True)
+    later = {
+        (text, concept) for text, concept in uses if first.setdefault(text, concept) != concept
+    }
+    counts = Counter(text for text, _ in later)
+    return Findings.of(sorted(counts, key=lambda text: (-counts[text], text)))

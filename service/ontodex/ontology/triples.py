@@ -122,16 +122,16 @@ def read_triples(store: Store) -> Triples:
         blocks.append(np.fromiter(map(numbers.__getitem__, cells), np.int32, len(cells)))
     numbers.default_factory = None  # or the reference cycle would keep the terms alive
     terms = list(numbers)
-    iris = {
-        term[1:-1].decode(): node
-        for node, term in enumerate(terms)
-        if term[:1] == b"<" and term[:2] != b"<<"
-    }
-    ordered = sorted(iris)
-    first = np.array([iris[iri] for iri in ordered], np.int32)
+    openings = np.array(terms, "S2")
+    named = np.flatnonzero((openings.astype("S1") == b"<") & (openings != b"<<"))
+    iris = [terms[node][1:-1].decode() for node in named.tolist()]
+    ranked = sorted(range(len(iris)), key=iris.__getitem__)
+    first = named[ranked]
     order = np.concatenate([first, np.delete(np.arange(len(terms)), first)])
     rows = np.argsort(order).astype(np.int32)[np.concatenate(blocks)].reshape(-1, 3)
     rows = rows[np.argsort(rows[:, 1], kind="stable")]
     predicates, starts = np.unique(rows[:, 1], return_index=True)
     stated = dict(zip(predicates.tolist(), np.split(rows[:, ::2], starts)[1:], strict=True))
-    return Triples(ordered, [terms[node] for node in order.tolist()], stated, stated)
+    return Triples(
+        [iris[at] for at in ranked], [terms[node] for node in order.tolist()], stated, stated
+    )

@@ -26,21 +26,15 @@ _PREPOSITIONS = "of in on at by for from with into about under over between"
 CUES = {
     **dict.fromkeys(_DETERMINERS.split() + _PREPOSITIONS.split(), BEFORE_NOUN),
     "to": TO,
-    **dict.fromkeys(MODALS | {"i", "we", "you", "he", "she", "they", "who"}, BEFORE_VERB),
+    **dict.fromkeys([*sorted(MODALS), "i", "we", "you", "he", "she", "they", "who"], BEFORE_VERB),
 }
 
 _SIBILANT = ("s", "x", "z", "ch", "sh")
 _CONSONANT_Y = re.compile(r"[^aeiou]y$")
-# For words that the list lacks. The first pattern that fits is used.
-_PLURAL_RULES = [
-    (re.compile(pattern), ending)
-    for pattern, ending in [
-        (r"(?<=..)ies$", "y"),
-        (r"(?<=ss|ch|sh|us|.x)es$", ""),
-        (r"(?<=..[^sui])s$|(?<=.\d)s$", ""),
-        (r"(?<=...a)e$", ""),
-    ]
-]
+# For words that the list lacks. None is longer than three letters.
+_PLURAL_ENDING = re.compile(
+    r"(?:(?<=..)ies|(?<=ss|ch|sh|us|.x)es|(?<=..[^sui])s|(?<=.\d)s|(?<=...a)e)$"
+)
 
 
 class English:
@@ -53,42 +47,42 @@ class English:
 
         self.nouns, self.verbs = column("noun", 0), column("verb", 0)
         self.modifiers = column("other", 0)
-        self.common = column("common", 1).keys() | stop_words("en") | CUES.keys()
+        self.mostly_verbs = {v for v, uses in self.verbs.items() if uses > self.nouns.get(v, 0)}
+        self._stops = stop_words("en")
+        self.common = column("common", 1).keys() | self._stops | CUES.keys()
         self.common |= word_list["verb_forms"].keys() | _COMPANY_ENDINGS
         self.proper = set(column("proper", 1))
         self._irregular_nouns: Mapping[str, list[str]] = word_list["noun_forms"]
         self._irregular_verbs: Mapping[str, list[str]] = word_list["verb_forms"]
+        self._listed = self.common.union(self.nouns, self._irregular_nouns)
         self._plurals = _by_lemma(word_list["noun_forms"])
         self._verb_forms = _by_lemma(word_list["verb_forms"])
 
     def singular(self, word: str) -> str:
-        may_be_plural = word.endswith(("s", "men", "ae")) or word in self._irregular_nouns
-        if not may_be_plural or word in stop_words("en"):
+        irregular = word in self._irregular_nouns
+        if not (irregular or word.endswith(("s", "men", "ae"))) or word in self._stops:
             return word
-        if word in self._irregular_nouns and word not in self.verbs:
+        if irregular and word not in self.verbs:
             return max(self._irregular_nouns[word], key=lambda noun: self.nouns.get(noun, -1))
-        guesses = []
-        if word.endswith("men"):
-            guesses = [word[:-3] + "man"]
-        elif word.endswith("s"):
-            guesses = [word[:-1], word[:-2], word[:-3] + "y"]
-        nouns = [noun for noun in guesses if noun in self.nouns and word in _regular_plurals(noun)]
-        if word in self.nouns:  # "gas" is not the plural of "Ga"
-            nouns = [noun for noun in nouns if len(noun) > 2 and noun in self.common]
-        if nouns:
-            return max(nouns, key=self.nouns.__getitem__)
-        if word not in self.nouns and word not in self.common:
-            for pattern, ending in _PLURAL_RULES:
-                if found := pattern.search(word):
-                    return word[: found.start()] + ending
-        return word
+        best, listed = None, word in self.nouns
+        for noun in _possible_singulars(word):
+            if noun not in self.nouns or word not in _regular_plurals(noun):
+                continue
+            if listed and (len(noun) <= 2 or noun not in self.common):  # "gas" is not from "Ga"
+                continue
+            if best is None or self.nouns[noun] > self.nouns[best]:
+                best = noun
+        if best or listed or word in self.common:
+            return best or word
+        ending = _PLURAL_ENDING.search(word, len(word) - 3)
+        return word[: ending.start()] + "y" * (ending[0] == "ies") if ending else word
 
     def plurals(self, noun: str) -> list[str]:
         """Those whose `singular` is another noun are included: "bases" for "base"."""
         guesses = [*_regular_plurals(noun), *self._plurals.get(noun, ())]
         if noun.endswith("a"):
             guesses.append(noun + "e")
-        return [word for word in guesses if self.singular(word) != word]
+        return [word for word in guesses if self._is_plural(word)]
 
     def conjugations(self, verb: str) -> dict[str, float]:
         """Each form of `verb`, with a rough share of its uses."""
@@ -127,21 +121,33 @@ class English:
     def is_ordinary(self, word: str) -> bool:
         return word in self.common or self.singular(word) in self.common
 
-    def is_mostly_verb(self, word: str) -> bool:
-        return self.verbs.get(word, 0) > self.nouns.get(word, 0)
-
     def is_mostly_modifier(self, word: str) -> bool:
         return self.modifiers.get(word, 0) > 4 * (self.nouns.get(word, 0) + 1)
+
+    def _is_plural(self, word: str) -> bool:
+        """Most words of a large thesaurus are not listed, and their ending alone can settle it."""
+        if word not in self._listed and _PLURAL_ENDING.search(word, len(word) - 3):
+            return True
+        return self.singular(word) != word
 
 
 def _regular_plurals(word: str) -> list[str]:
     if word.endswith(_SIBILANT):
         return [word + "es", word + "s"] if word.endswith("ch") else [word + "es"]
-    if _CONSONANT_Y.search(word):
+    if _CONSONANT_Y.match(word, len(word) - 2):
         return [word[:-1] + "ies"]
     if word.endswith("man"):
         return [word[:-3] + "men", word + "s"]
     return [word + "s", word + "es"] if word.endswith("o") else [word + "s"]
+
+
+def _possible_singulars(word: str) -> tuple[str, ...]:
+    """The words that could have `word` among their regular plurals."""
+    if word.endswith("es"):
+        return word[:-1], word[:-2], word[:-3] + "y"
+    if word.endswith("s"):
+        return (word[:-1],)
+    return (word[:-3] + "man",) if word.endswith("men") else ()
 
 
 def _by_lemma(lemmas_of: Mapping[str, list[str]]) -> dict[str, list[str]]:

@@ -1,12 +1,14 @@
 """The languages that text can be in, each with its stemmer and stop words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from typing import cast
 
+import numpy as np
 import Stemmer
 import stopwords
 
+from ontodex.compute import Bools
 from ontodex.text.tokens import Tokens, tokenize, without_accents
 
 NAMES = {
@@ -58,6 +60,11 @@ def stop_words(language: str) -> frozenset[str]:
 
     listed = getattr(bm25s.stopwords, f"STOPWORDS_{NAMES[language].upper()}")
     return fold_words(listed, language) - _NOUNS
+
+
+def each_in(words: Iterable[str], listed: Container[str]) -> Bools:
+    """Per word: whether it is listed."""
+    return np.fromiter(map(listed.__contains__, words), np.bool_)
 
 
 def fold_words(words: Iterable[str], language: str) -> frozenset[str]:

@@ -1,6 +1,7 @@
 """Lists every spelling of the words that labels use, so that matching needs one look-up a word."""
 
 from collections.abc import Iterable
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from ontodex.compute import Bools
 from ontodex.text.english import CUES, MODALS, VERB_LOOKALIKES, English
 from ontodex.text.inflection import inflections
-from ontodex.text.languages import stem, stop_words
+from ontodex.text.languages import each_in, stem, stop_words
 from ontodex.text.matcher import Spellings
 
 _Forms = dict[str, str]
@@ -45,13 +46,13 @@ def list_spellings(
         normal, stems = _by_stem(listed, language, stemmer or "snowball")
     else:
         normal, stems = _by_lemma(listed, english, actions=grammar == "actions"), {}
-    symbol = {form: at for at, form in enumerate(dict.fromkeys(normal.values()))}
+    symbol = dict(zip(dict.fromkeys(normal.values()), count()))
     infinitives = {verb: len(symbol) + at for at, verb in enumerate(sorted(set(verbs)))}
     conjugated = _conjugate(infinitives, english, stops)
 
-    spelt = list(dict.fromkeys([*normal, *conjugated]))
+    spelt = [*normal, *(form for form in conjugated if form not in normal)]
     stem_rows = {stem: len(spelt) + 1 + symbol[form] for stem, form in stems.items()}
-    nouns = [-1, *(symbol[normal[word]] if word in normal else -1 for word in spelt)]
+    nouns = [-1, *map(symbol.__getitem__, normal.values()), *[-1] * (len(spelt) - len(normal))]
     nouns += range(len(symbol) if stems else 0)
     size = len(nouns)
     table = Spellings(
@@ -61,7 +62,7 @@ def list_spellings(
         np.zeros(size, np.uint8),
     )
     table.odds[:, 0] = 1
-    rows = {word: at + 1 for at, word in enumerate(spelt)}
+    rows = dict(zip(spelt, count(1)))
     for form, (verb, uses) in conjugated.items():
         table.verb[rows[form]], table.odds[rows[form], 1] = verb, uses
     if english and grammar in ("fully", "plainly"):
@@ -138,7 +139,7 @@ def _weigh_parts_of_speech(
         table.odds[at, 0] = [english.noun_uses(word) for word in rows]
         table.odds[at, 2] = [max(0, english.modifiers.get(word, -1) + 0.4) for word in rows]
     else:
-        table.odds[at, 1] = [0.1 * english.is_mostly_verb(word) for word in rows]
+        table.odds[at, 1] = 0.1 * each_in(rows, english.mostly_verbs)
     for word, cue in CUES.items():
         table.cue[rows[word]] = cue
     for modal in MODALS:  # a noun only after a determiner, or with a capital

@@ -6,7 +6,7 @@ import numpy as np
 
 from ontodex.compute import Bools, Bytes, Longs
 from ontodex.text.english import English
-from ontodex.text.languages import stop_words
+from ontodex.text.languages import each_in, stop_words
 from ontodex.text.scanning import CASE, OPENING, SHOUTED
 from ontodex.text.tokens import Tokens
 
@@ -95,13 +95,13 @@ def label_styles(
 
 def _describe(words: list[str], english: English | None, language: str) -> _Words:
     stops = stop_words(language) - {"d", "m"}  # listed as ends of contractions, but "vitamin D"
-    stop = np.array([word in stops for word in words], np.bool_)
+    stop = each_in(words, stops)
     verbs = english.verbs if english else {}
     return _Words(
         verbal=np.array([w.endswith(("ing", "n't")) and w not in verbs for w in words], np.bool_),
-        size=np.array([len(word) for word in words], np.int64),
+        size=np.fromiter(map(len, words), np.int64),
         stop=stop,
-        number=np.array([not any(map(str.isalpha, word)) for word in words], np.bool_),
-        ordinary=np.array(list(map(english.is_ordinary, words)), np.bool_) if english else stop,
-        proper=np.array([word in english.proper for word in words], np.bool_) if english else stop,
+        number=np.array([not (w.isalpha() or any(map(str.isalpha, w))) for w in words], np.bool_),
+        ordinary=np.fromiter(map(english.is_ordinary, words), np.bool_) if english else stop,
+        proper=each_in(words, english.proper) if english else stop,
     )
