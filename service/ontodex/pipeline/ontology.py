@@ -19,7 +19,7 @@ from ontodex.ontology.concepts import Concepts, Labels
 from ontodex.ontology.edits import LabelEdit, edited
 from ontodex.ontology.lexicon import build_lexicon
 from ontodex.ontology.report import LoadReport
-from ontodex.pipeline.cache import cached, digest
+from ontodex.pipeline.cache import cached, content_digest, digest
 from ontodex.pipeline.sources import Location, english, loading, ontology_sources
 from ontodex.settings import MatchSettings, OntologySettings
 from ontodex.vectors.analysis import Analyser, Analysis, Vocabulary
@@ -64,8 +64,7 @@ class Ontology:
         edits: tuple[LabelEdit, ...] = (),
     ) -> None:
         self.sources, self.settings, self.edits = sources, settings, edits
-        contents = sorted(digest(source.data) for source in sources)
-        compiled = digest(*contents, settings.language, settings.label_language or "")
+        compiled = digest(content_digest(sources), settings.language, settings.label_language or "")
         self._report: LoadReport | None
         concepts, self._report = cached(compiled, self._compile) if sources else (_nothing(), None)
         concepts = branches.restrict(concepts, keep=settings.keep, exclude=settings.exclude)
