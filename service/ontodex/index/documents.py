@@ -19,7 +19,7 @@ from ontodex.index.swaps import create_collection
 from ontodex.index.versions import revised
 from ontodex.pipeline.annotation import SUBJECTS, Annotation, explain
 from ontodex.pipeline.ontology import UNSPACED_SCRIPT
-from ontodex.pipeline.subjects import ScoredSubject, list_subjects
+from ontodex.pipeline.subjects import ScoredSubject, score_subjects
 from ontodex_loaders.documents.document import Batch, Document, Skipped
 
 
@@ -114,15 +114,10 @@ def _report(snapshot: Snapshot, ids: list[str]) -> tuple[list[Posted], list[str]
     store_statistics(snapshot)  # They are needed now, and a restart need not count again.
     posted, unread = [], []
     for rows in in_batches(snapshot.rows_of("id", ids)):
-        analysis, texts = snapshot.analyse(rows), [row.text for row in rows]
-        ranked = list_subjects(snapshot.ontology, texts, analysis, snapshot.statistics, SUBJECTS)
-        clusters = current_clusters(snapshot, rows)
+        clusters, analysis = current_clusters(snapshot, rows), snapshot.analyse(rows)
+        ranked = score_subjects(snapshot.ontology, analysis, snapshot.statistics, SUBJECTS)
         posted += [
-            Posted(
-                row.id,
-                [one.scored() for one in subjects],
-                clusters.get(row.number),
-            )
+            Posted(row.id, subjects, clusters.get(row.number))
             for row, subjects in zip(rows, ranked, strict=True)
         ]
         unread += [row.id for row, flag in zip(rows, analysis.tokens.unspaced, strict=True) if flag]

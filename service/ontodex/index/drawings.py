@@ -4,10 +4,10 @@ import numpy as np
 
 from ontodex.errors import Conflict
 from ontodex.index.clusterings import live_clusters, live_model, reading_of
-from ontodex.index.rows import Row
 from ontodex.index.snapshot import Snapshot
 from ontodex.pipeline.pictures import Leaf, TreeInfo, cluster_tree, document_tree
-from ontodex.pipeline.reports import Report
+from ontodex.pipeline.reports import OPENING, Report
+from ontodex_loaders.documents.document import Document
 
 
 def tree_of(snapshot: Snapshot, id: int, *, documents: bool) -> TreeInfo:
@@ -26,15 +26,19 @@ def tree_of(snapshot: Snapshot, id: int, *, documents: bool) -> TreeInfo:
     return document_tree(stored.dendrogram, clusters, leaves)
 
 
-def report_of(snapshot: Snapshot, id: int, members: list[Row]) -> Report:
-    """`members` are in order of their numbers."""
-    query = "SELECT cluster, strength FROM memberships WHERE clustering = ? ORDER BY document"
-    placed = np.array(snapshot.database.execute(query, [id]).fetchall()).reshape(-1, 2)
+def report_of(snapshot: Snapshot, id: int, *, texts: bool) -> Report:
+    """It holds no more of each text than a page needs, and nothing without `texts`."""
+    query = (
+        "SELECT document, cluster, strength FROM memberships WHERE clustering = ? ORDER BY document"
+    )
+    columns = [("number", np.int64), ("cluster", np.int32), ("strength", np.float32)]
+    placed = np.fromiter(snapshot.database.execute(query, [id]), columns)
+    rows = snapshot.rows_of("number", placed["number"].tolist(), texts=texts)
     return Report(
         live_model(snapshot, id),
         reading_of(snapshot, id).names,
-        [row.document for row in members],
-        placed[:, 0].astype(np.int32),
-        placed[:, 1].astype(np.float32),
+        [Document(row.id, row.title, row.text[: OPENING + 1], row.metadata) for row in rows],
+        placed["cluster"],
+        placed["strength"],
         tree_of(snapshot, id, documents=True) if snapshot.model(id).dendrogram else None,
     )

@@ -13,7 +13,7 @@ from ontodex.index.snapshot import Snapshot
 from ontodex.index.triples import TripleView
 from ontodex.pipeline.annotation import SUBJECTS
 from ontodex.pipeline.spreadsheets import to_csv
-from ontodex.pipeline.subjects import list_subjects
+from ontodex.pipeline.subjects import score_subjects
 from ontodex.rdf import turtle
 from ontodex.rdf.names import Names
 from ontodex.rdf.vocabulary import TURTLE_HEADER
@@ -32,12 +32,9 @@ def _documents(snapshot: Snapshot) -> Iterator[bytes]:
 
 
 def _annotated(snapshot: Snapshot) -> Iterator[bytes]:
-    ontology = snapshot.ontology
     for rows in snapshot.changed(0):
-        texts, clusters = [row.text for row in rows], current_clusters(snapshot, rows)
-        ranked = list_subjects(
-            ontology, texts, snapshot.analyse(rows), snapshot.statistics, SUBJECTS
-        )
+        clusters, analysis = current_clusters(snapshot, rows), snapshot.analyse(rows)
+        ranked = score_subjects(snapshot.ontology, analysis, snapshot.statistics, SUBJECTS)
         corrections = snapshot.corrections_by_document(rows)
         yield b"".join(
             _line(
@@ -48,7 +45,7 @@ def _annotated(snapshot: Snapshot) -> Iterator[bytes]:
                     "metadata": row.metadata,
                     # Under one key, so that posting the file accepts no automatic subject.
                     "ontodex": {
-                        "subjects": [one.scored() for one in subjects],
+                        "subjects": subjects,
                         "cluster": clusters.get(row.number),
                         "corrections": corrections.get(row.id, []),
                     },

@@ -109,11 +109,14 @@ class Snapshot:
         query = "SELECT number, id, title, text, metadata FROM documents WHERE collection = ? AND "
         return map(Row._make, self.database.execute(query + where, [self.key, *parameters]))
 
-    def rows_of(self, column: str, values: Sequence[object]) -> Iterator[Row]:
-        """The rows with these ids or numbers, in that order."""
+    def rows_of(
+        self, column: str, values: Sequence[object], *, texts: bool = True
+    ) -> Iterator[Row]:
+        """The rows with these ids or numbers, in that order. Without `texts`, those are empty."""
+        text = "text" if texts else "''"
         query = (
-            "SELECT number, d.id, title, text, metadata FROM json_each(?) CROSS JOIN documents AS d"
-            f" ON d.{column} = value AND collection = ?"
+            f"SELECT number, d.id, title, {text}, metadata FROM json_each(?)"
+            f" CROSS JOIN documents AS d ON d.{column} = value AND collection = ?"
         )
         listed = orjson.dumps(values).decode()
         return map(Row._make, self.database.execute(query, [listed, self.key]))

@@ -16,7 +16,7 @@ from ontodex.index.requests import ClusteringChanges, Page, check_paging
 from ontodex.index.runs import Run, make_current, sample_of, store_run, why_unpublishable
 from ontodex.index.snapshot import Snapshot, State
 from ontodex.index.versions import prune_versions
-from ontodex.pipeline.evaluation import Evaluation, evaluate, flows_between
+from ontodex.pipeline.evaluation import Evaluation, Flow, evaluate, flows_between
 from ontodex.pipeline.lattices import Lattice
 from ontodex.pipeline.model import SIMILAR
 from ontodex.pipeline.pictures import ClusterMap, TreeInfo, cluster_map
@@ -115,7 +115,7 @@ class StoredClustering:
         with self._reading() as (snapshot, id):
             numbers, labels = labels_of(snapshot, id)
             classes, fields = [], set[str]()
-            for row in snapshot.rows_of("number", numbers.tolist()):
+            for row in snapshot.rows_of("number", numbers.tolist(), texts=False):
                 metadata = row.metadata
                 classes.append(metadata.get(field))
                 fields.update(metadata)
@@ -138,22 +138,13 @@ class StoredClustering:
             if gamma:
                 rows = sorted(sample_of(snapshot.drawn(shared, _GAMMA_DOCUMENTS))[0].items)
                 measured = restore(snapshot, id, rows).gamma(restore(snapshot, second, rows))
-            flows = [
-                Move(
-                    flow.source,
-                    flow.target,
-                    flow.moved,
-                    len(flow.documents),
-                    [row.id for row in snapshot.rows_of("number", flow.documents[:limit])],
-                )
-                for flow in flows_between(sources, targets, shared)
-            ]
+            flows = [_move(snapshot, one, limit) for one in flows_between(sources, targets, shared)]
         agreement = ari(sources, targets) if len(shared) else None
         return StoredComparison(len(shared), measured, agreement, flows)
 
     def to_frame(self, of: Rows = "documents") -> "DataFrame":
         """A pandas table with a row for each of the "documents" or "clusters"."""
-        return self._report().to_frame(of)
+        return self._report(texts=False).to_frame(of)
 
     def to_html(self) -> str:
         """A self-contained page with the clusters, their lattice, map and dendrogram."""
@@ -208,10 +199,9 @@ class StoredClustering:
         with self._state.reading(self._collection) as snapshot:
             yield snapshot, clusterings.resolve(snapshot, self.id)
 
-    def _report(self) -> Report:
+    def _report(self, *, texts: bool = True) -> Report:
         with self._reading() as (snapshot, id):
-            members = snapshot.rows_of("number", labels_of(snapshot, id)[0].tolist())
-            return drawings.report_of(snapshot, id, list(members))
+            return drawings.report_of(snapshot, id, texts=texts)
 
     def _derive(
         self, change: Callable[[Clustering], Clustering], publish: bool
@@ -225,6 +215,11 @@ class StoredClustering:
         k = len(snapshot.model(id).model.summary.clusters)
         if cluster not in range(k):
             raise NotFound(f"No cluster {cluster}. Clustering {id} has ids from 0 to {k - 1}.")
+
+
+def _move(snapshot: Snapshot, flow: Flow, limit: int) -> Move:
+    ids = [row.id for row in snapshot.rows_of("number", flow.documents[:limit], texts=False)]
+    return Move(flow.source, flow.target, flow.moved, len(flow.documents), ids)
 
 
 def land_run(

@@ -24,7 +24,7 @@ Rows = Literal["documents", "clusters"]
 # How many documents a page holds. A notebook saves its output, so it gets fewer.
 _IN_PAGE, _IN_NOTEBOOK = 3_000, 300
 _TYPICAL = 3
-_OPENING, _TITLE = 600, 80  # characters
+OPENING, _TITLE = 600, 80  # characters
 _FIELDS, _CLASSES = 8, 200
 _FAINTEST_LINK = 0.05
 
@@ -105,7 +105,7 @@ class Report:
                 {
                     "id": one.id,
                     "title": one.title,
-                    "text": _opening(one.text, _OPENING),
+                    "text": _opening(one.text, OPENING),
                     "cluster": cluster,
                     "metadata": {key: one.metadata[key] for key in classes if key in one.metadata},
                 }
@@ -128,7 +128,8 @@ class Report:
 
 def as_document(place: int, text: str) -> Document:
     """A bare text, known by its place in the input and by its first words."""
-    return Document(str(place), _opening(text.partition(TITLE_SEPARATOR)[0], _TITLE), text, {})
+    title = text[: _TITLE + len(TITLE_SEPARATOR)].partition(TITLE_SEPARATOR)[0]
+    return Document(str(place), _opening(title, _TITLE), text, {})
 
 
 def _opening(text: str, length: int) -> str:

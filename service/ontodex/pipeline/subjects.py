@@ -2,14 +2,18 @@
 
 import warnings
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import Any
+from itertools import chain, pairwise, repeat
+from typing import Any, TypeVar
+
+import numpy as np
 
 from ontodex.errors import InvalidInput
 from ontodex.pipeline.ontology import Match, Ontology, OntologyLike, load_ontology
 from ontodex.pipeline.texts import Texts, as_texts, require_words
 from ontodex.vectors.analysis import Analysis
 from ontodex.vectors.subjects import Statistics, gather_statistics, rank_subjects
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +28,6 @@ class ScoredSubject:
 class Subject(ScoredSubject):
     accepted: bool = field(repr=False)
     _source: tuple[Ontology, str] = field(repr=False, compare=False)
-
-    def scored(self) -> ScoredSubject:
-        """Without the means to find its evidence."""
-        return ScoredSubject(self.concept, self.label, self.score, self.accepted)
 
     @property
     def matches(self) -> list[Match]:
@@ -66,15 +66,33 @@ def check_limit(limit: int) -> None:
 def list_subjects(
     ontology: Ontology, texts: list[str], analysis: Analysis, statistics: Statistics, limit: int
 ) -> list[list[Subject]]:
+    bounds, columns = _ranked(ontology, analysis, statistics, limit)
+    each = map(repeat, zip(repeat(ontology), texts), np.diff(bounds).tolist())
+    return _by_text(list(map(Subject, *columns, chain.from_iterable(each))), bounds)
+
+
+def score_subjects(
+    ontology: Ontology, analysis: Analysis, statistics: Statistics, limit: int
+) -> list[list[ScoredSubject]]:
+    """As `list_subjects`, without the means to find their evidence."""
+    bounds, columns = _ranked(ontology, analysis, statistics, limit)
+    return _by_text(list(map(ScoredSubject, *columns)), bounds)
+
+
+def _ranked(
+    ontology: Ontology, analysis: Analysis, statistics: Statistics, limit: int
+) -> tuple[list[int], tuple[list[str], list[str], list[float], list[bool]]]:
+    """Where each text's subjects start, and a list for each of their fields."""
     bounds, concept, score = rank_subjects(analysis, ontology.concepts, statistics, limit)
-    iris, names = ontology.concepts.iris, ontology.concepts.names
     signs = analysis.verdicts.of_pairs(bounds, concept) if analysis.verdicts else 0 * concept
-    columns = concept.tolist(), score.astype(float).round(4).tolist(), (signs > 0).tolist()
-    ranked = list(zip(*columns, strict=True))
-    return [
-        [
-            Subject(iris[at], names[at], value, accepted, (ontology, text))
-            for at, value, accepted in ranked[start:stop]
-        ]
-        for text, (start, stop) in zip(texts, pairwise(bounds.tolist()), strict=True)
-    ]
+    iris, names, numbers = ontology.concepts.iris, ontology.concepts.names, concept.tolist()
+    return bounds.tolist(), (
+        [iris[at] for at in numbers],
+        [names[at] for at in numbers],
+        score.astype(float).round(4).tolist(),
+        (signs > 0).tolist(),
+    )
+
+
+def _by_text(items: list[_Item], bounds: list[int]) -> list[list[_Item]]:
+    return [items[start:stop] for start, stop in pairwise(bounds)]
