@@ -20,8 +20,9 @@ from sweep.sheet import Sheet
 _CURRENT = f"{NEWS}/clusterings/current"
 _REGIONS = "/ontologies/regions"
 _POSTS = 31
+_CONCEPT = f"<{BRANCH}>"
 _SEARCHES = {
-    "a concept": f"<{BRANCH}>",
+    "a concept": _CONCEPT,
     "a word": "bababa",
     "a phrase": '"of the"',
     "filters": "topic:vehicle.n.01 NOT cluster:0",
@@ -53,9 +54,9 @@ class _Routes:
     def get(self, path: str, **parameters: object) -> Callable:
         return self.send("GET", path, params=parameters)
 
-    def then_search(self, change: Callable[[], Any]) -> Callable:
+    def then_search(self, change: Callable[[], Any], q: str = "Africa") -> Callable:
         """A change leaves the postings to the background, or to the next search."""
-        return lambda: (change(), self.get(f"{NEWS}/search", q="Africa")())[0]
+        return lambda: (change(), self.get(f"{NEWS}/search", q=q)())[0]
 
 
 def sweep(sheet: Sheet, given: Input, scratch: Path) -> None:
@@ -64,7 +65,7 @@ def sweep(sheet: Sheet, given: Input, scratch: Path) -> None:
         routes, news = _Routes(api), api.index.collection("news")
         routes.send("PUT", _REGIONS, data=_places())()
         post = "post", given.file, "-c", "news", "--ontology", "regions", "--url", api.url
-        sheet.once("`ontodex post`, then search", routes.then_search(lambda: command(*post)))
+        sheet.once("`ontodex post`, then search", routes.then_search(command(*post)))
         _versions(sheet, routes, given.arrivals[0])
         swap = routes.send("PUT", NEWS, {"ontology": "wordnet"})
         sheet.once("PUT collection (`use`), then search", routes.then_search(swap))
@@ -90,10 +91,10 @@ def _versions(sheet: Sheet, routes: _Routes, one: Record) -> None:
     send, get, searched = routes.send, routes.get, routes.then_search
     new = _places() + b':Africa skos:altLabel "bababa"@en .'
     preview = send("PUT", f"{_REGIONS}?dry_run=true", data=new)
-    sheet.once("PUT ontology, dry run (`preview`)", preview)
+    sheet.extra("PUT ontology, dry run (`preview`)", preview)
     sheet.once("PUT ontology (`put`), then search", searched(send("PUT", _REGIONS, data=new)))
     sheet.repeated("GET versions/compare (`compare`)", get(f"{_REGIONS}/versions/1/compare/2"))
-    sheet.once("POST rollback, then search", searched(send("POST", f"{_REGIONS}/rollback")))
+    sheet.extra("POST rollback, then search", searched(send("POST", f"{_REGIONS}/rollback")))
     synonym = {"action": "synonym", "label": "bababe", "concept": "Africa"}
     correct = send("POST", f"{NEWS}/corrections", synonym)
     [made] = sheet.once("POST a synonym (`correct`), then search", searched(correct))["corrections"]
@@ -127,11 +128,12 @@ def _reads(sheet: Sheet, routes: _Routes, id: str) -> None:
 
 
 def _exports(sheet: Sheet, routes: _Routes, news: Any) -> None:
-    for format in ("documents", "jsonl", "turtle"):
-        sheet.once(f"GET export, `{format}`", routes.get(f"{NEWS}/export", format=format))
+    export = partial(routes.get, f"{NEWS}/export")
+    sheet.once("GET export, `documents`", export(format="documents"))
+    sheet.once("GET export, `jsonl`", export(format="jsonl"))
+    sheet.extra("GET export, `turtle`", export(format="turtle"))
     sheet.repeated("Stored `to_frame`", news.clustering().to_frame)
     sheet.repeated("Stored `to_html`", news.clustering().to_html)
-    sheet.once("GET sparql, first on documents", routes.get(f"{NEWS}/sparql", query=_MENTIONS))
 
 
 def _writes(sheet: Sheet, routes: _Routes, arrivals: Iterator[Record], id: str) -> None:
@@ -141,11 +143,13 @@ def _writes(sheet: Sheet, routes: _Routes, arrivals: Iterator[Record], id: str) 
     def post() -> None:
         posted.extend(send("POST", f"{NEWS}/documents", next(arrivals))()["documents"])
 
-    query, info = get(f"{NEWS}/sparql", query=_MENTIONS), get(_CURRENT)
-    sheet.repeated("POST one document, then sparql", lambda: (post(), query()), _POSTS)
+    info = get(_CURRENT)
     sheet.repeated("POST one document (`add`)", post, _POSTS)
-    sheet.repeated("POST one document, then search", routes.then_search(post), _POSTS)
-    sheet.repeated("POST one document, then GET clustering", lambda: (post(), info()), _POSTS)
+    sheet.repeated("POST one, then that concept search", routes.then_search(post, _CONCEPT), _POSTS)
+    sheet.repeated("POST one, then GET clustering", lambda: (post(), info()), _POSTS)
+    query, after = get(f"{NEWS}/sparql", query=_MENTIONS), "POST one, then that sparql"
+    if sheet.extra("GET sparql, first on documents", query):
+        sheet.repeated(after, lambda: (post(), query()), _POSTS)
 
     def delete() -> None:
         send("DELETE", f"{NEWS}/documents/{posted.pop()['id']}")()
@@ -163,7 +167,7 @@ def _writes(sheet: Sheet, routes: _Routes, arrivals: Iterator[Record], id: str) 
 
 def _recuts(sheet: Sheet, routes: _Routes) -> None:
     send, first = routes.send, routes.get(_CURRENT)()["id"]
-    sheet.once("POST split", send("POST", f"{_CURRENT}/split", {"cluster": 0}))
+    sheet.extra("POST split", send("POST", f"{_CURRENT}/split", {"cluster": 0}))
     sheet.once("POST cut", send("POST", f"{_CURRENT}/cut", {"k": K // 2}))
     sheet.once("GET compare", routes.get(f"{_CURRENT}/compare/{first}"))
     sheet.once("DELETE clustering", send("DELETE", f"{NEWS}/clusterings/{first}"))
@@ -175,8 +179,7 @@ def _folder(sheet: Sheet, folder: Path, backup: Path) -> None:
         server.client.get(f"{NEWS}/search?q=beverage")
         return server
 
-    sheet.once("`ontodex backup`", lambda: command("backup", backup, "--data", folder))
+    sheet.once("`ontodex backup`", command("backup", backup, "--data", folder))
     with sheet.once("`ontodex serve` (`open`), then search", restart) as server:
         sheet.once("DELETE collection", _Routes(server.client).send("DELETE", NEWS))
-    restore = "restore", backup, "--data", folder, "--replace"
-    sheet.once("`ontodex restore`", lambda: command(*restore))
+    sheet.once("`ontodex restore`", command("restore", backup, "--data", folder, "--replace"))
