@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
 
 from pyoxigraph import Quad, RdfFormat, Store, parse
 
@@ -31,17 +30,10 @@ _LEGACY_XML = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGN
 _PAPERWORK = re.compile(r"(^|/)(readme|licen[cs]e|copying|notice|change(s|log))[^/]*$", re.I)
 
 
-class File(NamedTuple):
-    name: str
-    format: str
-    triples: int
-
-
 @dataclass(frozen=True)
 class Parsed:
     store: Store  # in memory, with everything in the default graph
     acyclic: bool  # a file is in the extended RDFS, which forbids cycles
-    files: list[File]
 
 
 @dataclass
@@ -54,14 +46,9 @@ class _Input:
 
 def read_ontology(sources: Sequence[Source]) -> Parsed:
     """Merge files and archives of any supported format. Raises `LoadError` or `TooLarge`."""
-    stores, files = [], []
-    for file in _inputs(sources):
-        stores.append(_load(file))
-        files.append(File(file.name, file.format.value, len(stores[-1])))
-    largest = max(range(len(files)), key=lambda at: files[at].triples)
-    merged = stores.pop(largest)
-    merged.extend(chain.from_iterable(stores))
-    return Parsed(merged, standardise(merged), files)
+    *others, merged = sorted(map(_load, _inputs(sources)), key=len)
+    merged.extend(chain.from_iterable(others))
+    return Parsed(merged, standardise(merged))
 
 
 def read_quads(sources: Sequence[Source]) -> Iterator[Quad]:

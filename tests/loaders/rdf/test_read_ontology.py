@@ -124,4 +124,4 @@ def test_a_broader_term_finds_its_row_however_it_is_typed():
 
 def test_every_public_thesaurus_parses(data):
     files = [Source("file", path.read_bytes()) for path in (data / "thesauri").iterdir()]
-    assert min(file.triples for file in read_ontology(files).files) > 1000
+    assert min(len(read_ontology([file]).store) for file in files) > 1000
