@@ -2,7 +2,8 @@ import pytest
 
 from ontodex.errors import InvalidInput, NotFound
 from ontodex.ontology.branches import find, restrict
-from ontodex.ontology.expansion import Follow, path, reach
+from ontodex.ontology.expansion import path, reach
+from ontodex.settings import Link
 from ontology.graphs import EX, ancestors, compiled, labels, row
 
 
@@ -16,8 +17,8 @@ def world():
 
 
 def test_broader_alone_is_cut_to_depth_and_decays(world):
-    assert row(world, reach(world, [Follow(depth=1)]).distances, "paris") == {"city": 1}
-    assert row(world, reach(world, [Follow(decay=0.5)]).weights, "paris") == {
+    assert row(world, reach(world, [Link(depth=1)]).distances, "paris") == {"city": 1}
+    assert row(world, reach(world, [Link(decay=0.5)]).weights, "paris") == {
         "city": 0.5,
         "place": 0.25,
     }
@@ -26,7 +27,7 @@ def test_broader_alone_is_cut_to_depth_and_decays(world):
 
 @pytest.mark.parametrize("name", [EX + "locatedIn", "locatedIn", "located-in", "Lies within"])
 def test_paths_mix_relations_each_within_its_depth(world, name):
-    follow = [Follow(), Follow(name, depth=1, decay=0.5)]
+    follow = [Link(), Link(relation=name, depth=1, decay=0.5)]
     weights = row(world, reach(world, follow).weights, "paris")
     assert weights == {"city": 1, "place": 1, "france": 0.5, "country": 0.5, "state": 0.5}
     paris, state, europe = (world.names.index(name) for name in ("paris", "state", "europe"))
@@ -38,13 +39,13 @@ def test_paths_mix_relations_each_within_its_depth(world, name):
 @pytest.mark.parametrize(("name", "message"), [("in", "broader.*locatedIn"), ("near", "Several")])
 def test_an_unclear_relation_is_answered_with_the_choices(world, name, message):
     with pytest.raises(InvalidInput, match=message):
-        reach(world, [Follow(name)])
+        reach(world, [Link(relation=name)])
 
 
 @pytest.mark.parametrize("setting", [{"depth": -1}, {"decay": 1.5}, {"decay": float("nan")}])
 def test_depth_and_decay_have_ranges(setting):
     with pytest.raises(InvalidInput):
-        Follow(**setting)
+        Link.parse(setting)
 
 
 def test_concepts_are_found_by_iri_alias_or_label(world):

@@ -17,10 +17,8 @@ from ontodex.ontology.concepts import Concepts, Labels
 def find(concepts: Concepts, name_or_iri: str) -> list[int]:
     """The concept with this IRI or alias, or else all that have this label, in any case."""
     name = name_or_iri.strip()
-    if name in concepts.aliases:
-        return [concepts.aliases[name]]
-    if name in concepts.iris:
-        return [concepts.iris.index(name)]
+    if name in concepts.numbers:
+        return [concepts.numbers[name]]
     wanted = " ".join(normalize("NFC", name).casefold().split())
     texts = concepts.names + concepts.labels.text
     owners = [*range(len(concepts.names)), *concepts.labels.concept.tolist()]

@@ -117,10 +117,11 @@ def compare_concepts(old: Concepts, new: Concepts, *, language: str, limit: int)
 
 
 def counterparts(old: Concepts, new: Concepts, *, aliases: bool = True) -> Longs:
-    """Each old concept's number in `new`, by its IRI or its stated replacement, or else -1."""
-    numbers = dict(zip(new.iris, range(len(new.iris)), strict=True))
-    numbers = new.aliases | numbers if aliases else numbers
-    return np.array([numbers.get(iri, -1) for iri in old.iris], np.int64)
+    """Each old concept's number in `new`, by its IRI or, with `aliases`, its replacement, or -1."""
+    found = (
+        new.numbers.get(iri, -1) if aliases or iri not in new.aliases else -1 for iri in old.iris
+    )
+    return np.fromiter(found, np.int64)
 
 
 def namesakes(old: Concepts, new: Concepts) -> Longs:

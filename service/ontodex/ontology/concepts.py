@@ -54,3 +54,8 @@ class Concepts:
     relations: dict[str, csr_array]  # other direct links: "part-of", and each property by IRI
     lexical: bool  # it lists a language's words by sense, as WordNet does, rather than a domain
     relation_labels: dict[str, str] = field(default_factory=dict)  # of the relations that have one
+
+    @lazy
+    def numbers(self) -> dict[str, int]:
+        """Each concept's number, by its IRI and by its aliases."""
+        return self.aliases | {iri: at for at, iri in enumerate(self.iris)}

@@ -51,11 +51,10 @@ def edited(concepts: Concepts, edits: Sequence[LabelEdit]) -> Concepts:
     """An edit whose concept this ontology lacks does nothing."""
     if not edits:
         return concepts
-    numbers = concepts.aliases | {iri: at for at, iri in enumerate(concepts.iris)}
     labels, added = concepts.labels, []
     kept = np.ones(len(labels.text), np.bool_)
     for edit in edits:
-        concept = first_known(edit.concept, numbers)
+        concept = first_known(edit.concept, concepts.numbers)
         if edit.adds and concept is not None:
             added.append((edit.label, concept))
         elif not edit.adds and (concept is not None or not edit.concept):

@@ -1,7 +1,6 @@
 """Which links a concept expands along, how far, and at what weight."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,32 +9,16 @@ from ontodex.errors import InvalidInput
 from ontodex.ontology.closure import Reach, Route, explore, shortest_path
 from ontodex.ontology.concepts import Concepts
 from ontodex.ontology.identifiers import local_name, squeezed
-
-__all__ = ["Follow", "Reach", "followable", "path", "reach"]
-
-
-@dataclass(frozen=True)
-class Follow:
-    """One relation to expand along: "broader", "part-of", or a property by IRI, name or label."""
-
-    relation: str = "broader"
-    depth: int | None = None  # the most steps along it in one path; None for any number
-    decay: float = 1.0  # each step multiplies the weight by this
-
-    def __post_init__(self) -> None:
-        if self.depth is not None and self.depth < 0:
-            raise InvalidInput(f"The depth of {self.relation!r} is {self.depth}. Use 0 or more.")
-        if not 0 <= self.decay <= 1:
-            raise InvalidInput(f"The decay of {self.relation!r} is {self.decay}. Use 0 to 1.")
+from ontodex.settings import Link
 
 
 def followable(concepts: Concepts) -> dict[str, csr_array]:
-    """The direct links of every relation that a `Follow` can name."""
+    """The direct links of every relation that a `Link` can name."""
     related = {"related": concepts.related} if concepts.related.nnz else {}
     return {"broader": concepts.broader, **related, **concepts.relations}
 
 
-def reach(concepts: Concepts, follow: Sequence[Follow]) -> Reach:
+def reach(concepts: Concepts, follow: Sequence[Link]) -> Reach:
     """Each concept's ancestors. A path may mix the relations, each within its own depth."""
     routes = _routes(concepts, follow)
     if len(routes) > 1 or routes[0].links is not concepts.broader:
@@ -52,12 +35,12 @@ def reach(concepts: Concepts, follow: Sequence[Follow]) -> Reach:
     )
 
 
-def path(concepts: Concepts, follow: Sequence[Follow], start: int, end: int) -> list[int]:
+def path(concepts: Concepts, follow: Sequence[Link], start: int, end: int) -> list[int]:
     """A shortest path from `start` up to `end`, both included, or [] if `follow` allows none."""
-    return shortest_path(_routes(concepts, follow), range(len(concepts.iris))[start], end)
+    return shortest_path(_routes(concepts, follow), start, end)
 
 
-def _routes(concepts: Concepts, follow: Sequence[Follow]) -> list[Route]:
+def _routes(concepts: Concepts, follow: Sequence[Link]) -> list[Route]:
     links = followable(concepts)
     routes = {}
     for step in follow:

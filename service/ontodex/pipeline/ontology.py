@@ -71,9 +71,8 @@ class Ontology:
         self.concepts = edited(concepts, edits)
         self.graph_key = digest(compiled, repr((settings.keep, settings.exclude)))
         self.key = digest(self.graph_key, repr(edits))
-        self._follow = [expansion.Follow(**link.model_dump()) for link in settings.follow]
         self.reach = (
-            expansion.reach(self.concepts, self._follow)
+            expansion.reach(self.concepts, settings.follow)
             if sources
             else Reach(concepts.closure, concepts.closure.astype(np.float32))
         )
@@ -134,7 +133,8 @@ class Ontology:
     def path(self, iri: str, ancestor: str) -> list[str]:
         """A shortest chain of IRIs from a concept up to `ancestor`, or [] if there is none."""
         ends = self.number(iri), self.number(ancestor)
-        return [self.concepts.iris[at] for at in expansion.path(self.concepts, self._follow, *ends)]
+        chain = expansion.path(self.concepts, self.settings.follow, *ends)
+        return [self.concepts.iris[at] for at in chain]
 
     def ancestry(self, iris: Iterable[str]) -> tuple[dict[str, str], list[tuple[str, str]]]:
         """The labels of these concepts and their ancestors, and the (child, parent) links."""
@@ -160,9 +160,9 @@ class Ontology:
             raise NotFound(f"The ontology has no concept with the IRI {iri!r}.")
         return number
 
-    @lazy
+    @property
     def numbers(self) -> dict[str, int]:
-        return self.concepts.aliases | dict(zip(self.concepts.iris, range(len(self)), strict=True))
+        return self.concepts.numbers
 
     @lazy
     def descendants(self) -> csr_array:
