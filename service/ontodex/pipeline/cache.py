@@ -20,7 +20,7 @@ from ontodex.pipeline.sources import word_list_bytes
 from ontodex_loaders.source import Source
 
 MAX_BYTES = 2 << 30
-_LIBRARIES = ("bm25s", "numpy", "owlrl", "pyoxigraph", "pystemmer", "scipy", "stopwords")
+_LIBRARIES = ("bm25s", "numpy", "owlrl", "pyoxigraph", "pystemmer", "regex", "scipy", "stopwords")
 
 _Value = TypeVar("_Value")
 
@@ -46,6 +46,7 @@ def code_version() -> str:
     folders = [package / "ontology", package / "text", loaders / "rdf", loaders / "tables"]
     files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
     files += [package / "vectors" / name for name in ("senses.py", "analysis.py")]
+    files += [package / "pipeline/ontology.py", loaders / "archives.py", loaders / "decoding.py"]
     libraries = map(version, _LIBRARIES)
     return digest(*(file.read_bytes() for file in files), word_list_bytes(), *libraries)
 
