@@ -55,12 +55,12 @@ def _reports(folder: Path, count: int) -> Iterator[Record]:
 
 
 def _non_ascii(folder: Path, count: int) -> Iterator[Record]:
-    """Two words in five are respelt. The emoji makes Python hold four bytes a character."""
+    """Half the longer words are respelt. The emoji makes Python hold four bytes a character."""
 
     @cache
     def respelt(word: str) -> str:
-        script = zlib.crc32(word.encode()) % 10
-        return word.translate(_SCRIPTS[script]) if script < len(_SCRIPTS) else word
+        script = zlib.crc32(word.encode()) % (2 * len(_SCRIPTS))
+        return word.translate(_SCRIPTS[script]) if script < len(_SCRIPTS) and word[3:] else word
 
     for story in _news(folder, count):
         title, text = (" ".join(map(respelt, story[part].split())) for part in ("title", "text"))

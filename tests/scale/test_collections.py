@@ -102,3 +102,12 @@ def test_a_damaged_model_is_refused(news, archive, tmp_path, name, damage):
         with pytest.raises(ontodex.InvalidInput, match="damaged"):
             news.load_model(data)
     assert news.clusterings().total == 0
+
+
+def test_gamma_over_a_sample_of_the_documents_is_not_called_exact(records, small_sample, tmp_path):
+    with ontodex.open(tmp_path / "data") as index:
+        news = index.collection("news", ontology=None)
+        news.add(records, minimal=True)
+        found = news.cluster(4).compare(news.cluster(4, preset="hotho"))
+    assert (found.documents, found.gamma.documents, found.gamma.exact) == (1_200, 200, False)
+    assert found.gamma.error > 0

@@ -11,9 +11,9 @@ from ontodex.errors import Conflict, InvalidInput, NotFound
 from ontodex.index import clusterings, drawings
 from ontodex.index.clusterings import ClusterInfo, ClusteringInfo
 from ontodex.index.memberships import Assignment, assignments_of, labels_of, shared_labels
-from ontodex.index.recuts import recut, restore
+from ontodex.index.recuts import gamma_between, recut
 from ontodex.index.requests import ClusteringChanges, Page, check_paging
-from ontodex.index.runs import Run, make_current, sample_of, store_run, why_unpublishable
+from ontodex.index.runs import Run, make_current, store_run, why_unpublishable
 from ontodex.index.snapshot import Snapshot, State
 from ontodex.index.versions import prune_versions
 from ontodex.pipeline.evaluation import Evaluation, Flow, evaluate, flows_between
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _LONGEST_LABEL = 200
-_GAMMA_DOCUMENTS = 25_000  # Its estimate looks at no more.
 
 
 @dataclass(frozen=True)
@@ -103,11 +102,13 @@ class StoredClustering:
             if cluster not in (None, -1):
                 self._check_cluster(snapshot, id, cluster)
             chosen = [] if cluster is None else [int(cluster)]
-            (total,) = snapshot.database.execute(
-                f"SELECT count(*) FROM memberships WHERE clustering = ? AND {where}", [id, *chosen]
-            ).fetchone()
-            paged = f"{where} ORDER BY {order}, document LIMIT ? OFFSET ?"
-            found = assignments_of(snapshot, id, paged, [*chosen, limit, offset])
+            members = f"FROM memberships WHERE clustering = ? AND {where}"
+            counted = snapshot.database.execute(f"SELECT count(*) {members}", [id, *chosen])
+            (total,) = counted.fetchone()
+            # The page is chosen first, so that the documents before it are not looked up.
+            ordered = f"ORDER BY {order}, document"
+            paged = f"document IN (SELECT document {members} {ordered} LIMIT ? OFFSET ?) {ordered}"
+            found = assignments_of(snapshot, id, paged, [id, *chosen, limit, offset])
         return Page(total, offset, limit, found)
 
     def evaluate(self, field: str) -> Evaluation:
@@ -133,11 +134,9 @@ class StoredClustering:
         check_paging(0, limit)
         wanted = other.id if isinstance(other, StoredClustering) else other
         with self._reading() as (snapshot, id):
-            second, measured = clusterings.resolve(snapshot, wanted), None
+            second = clusterings.resolve(snapshot, wanted)
             shared, sources, targets = shared_labels(snapshot, id, second, arrivals=False)
-            if gamma:
-                rows = sorted(sample_of(snapshot.drawn(shared, _GAMMA_DOCUMENTS))[0].items)
-                measured = restore(snapshot, id, rows).gamma(restore(snapshot, second, rows))
+            measured = gamma_between(snapshot, id, second, shared) if gamma else None
             flows = [_move(snapshot, one, limit) for one in flows_between(sources, targets, shared)]
         agreement = ari(sources, targets) if len(shared) else None
         return StoredComparison(len(shared), measured, agreement, flows)

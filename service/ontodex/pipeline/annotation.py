@@ -1,6 +1,6 @@
 """All that an ontology says about one document, as plain values."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ontodex.errors import InvalidInput
 from ontodex.pipeline.ontology import UNSPACED_SCRIPT, Match, Ontology
@@ -66,7 +66,7 @@ def explain(
     reached = [Reached(iri, ontology.label(iri), *route) for iri, route in nearest.items()]
     return Annotation(
         matches=[
-            replace(match, start=match.start - shift, end=match.end - shift)
+            Match(match.concept, match.label, match.start - shift, match.end - shift)
             for match in matches
             if match.start >= shift
         ],
