@@ -74,3 +74,11 @@ def test_a_preview_counts_what_the_upload_then_changes(index, old, new, texts):
     assert (impact.affected, [one.id for one in impact.examples]) == (len(changed), changed)
     assert impact.reexpanded == sum(was != now for was, now in pairs) - len(changed)
     notes.delete()
+
+
+def test_the_same_file_under_another_name_can_be_clustered_on(index):
+    for name in ("first", "second"):
+        index.ontologies.put(name, thesaurus("grain > rice", "grain > wheat", name=f"{name}.ttl"))
+        notes = index.collection(name, ontology=name)
+        notes.add(["Rice fell.", "Wheat rose."])
+        assert notes.cluster(2).info().ontology == name

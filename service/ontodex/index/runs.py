@@ -149,9 +149,11 @@ def why_unpublishable(snapshot: Snapshot, reading: Reading, query: str | None) -
 def store_run(snapshot: Snapshot, run: Run, *, publish: bool) -> int:
     """Returns the new clustering's id. It becomes current if it is asked to and may."""
     database, model, created = snapshot.database, run.stored.model, now()
+    # By content alone, since files with the same bytes share one loaded ontology.
+    used = {source.data for source in model.ontology.sources}
     for version in run.reading.ontologies:
-        kept = sources_of(database, version)
-        if not kept or not set(kept) <= set(model.ontology.sources):
+        kept = {source.data for source in sources_of(database, version)}
+        if not kept or not kept <= used:
             raise Conflict(
                 f"The ontology {version.name!r} was deleted during the run. Run it again."
             )
