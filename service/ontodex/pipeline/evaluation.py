@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ontodex.clustering import quality
 from ontodex.clustering.gamma import Gamma, gamma
@@ -78,7 +79,7 @@ def compare(first: Corpus, first_labels: Ints, second: Corpus, second_labels: In
     sources, targets = first_labels[ours], second_labels[theirs]
     return Comparison(
         documents=len(pairs),
-        gamma=gamma(first.weighted.vectors[ours], second.weighted.vectors[theirs]),
+        gamma=gamma(_vectors(first, ours), _vectors(second, theirs)),
         ari=quality.ari(sources, targets) if pairs else None,
         flows=flows_between(sources, targets, first.order[ours]),
     )
@@ -92,6 +93,12 @@ def flows_between(sources: Ints, targets: Ints, places: Longs) -> list[Flow]:
     ranked = sorted(members, key=lambda ends: (-len(members[ends]), ends))
     main = dict(reversed(ranked))
     return [Flow(*ends, ends[1] != main[ends[0]], sorted(members[ends])) for ends in ranked]
+
+
+def _vectors(corpus: Corpus, rows: Longs) -> csr_array:
+    """Most comparisons are over all rows, and those need no copy."""
+    vectors = corpus.weighted.vectors
+    return vectors if np.array_equal(rows, np.arange(len(corpus))) else vectors[rows]
 
 
 def _numbered(texts: list[str]) -> Iterator[tuple[str, int]]:
