@@ -23,6 +23,7 @@ def sweep(sheet: Sheet, given: Input, scratch: Path) -> None:
     file, parquet = given.file, ("--format", "parquet", "-o", scratch / "results")
     sheet.once("`ontodex ontology check`", command("ontology", "check", "places"))
     sheet.extra("`ontodex cluster`", command("cluster", file, "-k", K))
+    sheet.extra("`ontodex cluster`, Turtle", command("cluster", file, "-k", K, "--format=turtle"))
     sheet.extra("`ontodex cluster`, `cluster_files`", command("cluster", file, "-k", K, *parquet))
     sheet.extra("`ontodex subjects`", command("subjects", file, "--format", "csv"))
-    sheet.once("`ontodex subjects`, `subjects_of_files`", command("subjects", file, *parquet))
+    sheet.extra("`ontodex subjects`, `subjects_of_files`", command("subjects", file, *parquet))

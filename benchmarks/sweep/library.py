@@ -21,6 +21,7 @@ def sweep(sheet: Sheet, given: Input, scratch: Path) -> None:
     sheet.repeated("`ConceptVectorizer.get_feature_names_out`", vectorizer.get_feature_names_out)
     sheet.extra("`cluster`, `hotho`", lambda: ontodex.cluster(texts, K, preset="hotho"))
     sheet.extra("`cluster`, `breaux`", lambda: ontodex.cluster(texts, K, "places", preset="breaux"))
+    sheet.extra("`cluster`, choosing k", lambda: ontodex.cluster(texts))
     sheet.extra("`describe`", lambda: ontodex.describe(texts, topics))
     result = sheet.once("`cluster`", lambda: ontodex.cluster(texts, K))
     _clustering(sheet, result, topics, arrivals)

@@ -6,6 +6,7 @@ A route only parses, calls the method that its row names, and renders. So one ro
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -75,10 +76,12 @@ def sweep(sheet: Sheet, given: Input, scratch: Path) -> None:
         _reads(sheet, routes, first)
         _exports(sheet, routes, news)
         _writes(sheet, routes, iter(given.arrivals), first)
-        _recuts(sheet, routes)
+        _runs(sheet, routes)
         if (model := scratch / "results" / "model.zip").exists():  # `commands` wrote it
             load = routes.send("POST", f"{NEWS}/models", data=model.read_bytes())
             sheet.once("POST models (`load_model`)", load)
+        swap = routes.send("PUT", NEWS, {"ontology": "places"})
+        sheet.extra("PUT collection, with a rerun, then search", routes.then_search(swap))
     _folder(sheet, folder, scratch / "backup")
 
 
@@ -97,8 +100,8 @@ def _versions(sheet: Sheet, routes: _Routes, one: Record) -> None:
     sheet.extra("POST rollback, then search", searched(send("POST", f"{_REGIONS}/rollback")))
     synonym = {"action": "synonym", "label": "bababe", "concept": "Africa"}
     correct = send("POST", f"{NEWS}/corrections", synonym)
-    [made] = sheet.once("POST a synonym (`correct`), then search", searched(correct))["corrections"]
-    send("DELETE", f"{NEWS}/corrections/{made['id']}")()
+    if made := sheet.extra("POST a synonym (`correct`), then search", searched(correct)):
+        send("DELETE", f"{NEWS}/corrections/{made['corrections'][0]['id']}")()
     sheet.repeated("GET ontologies (`entries`)", get("/ontologies"))
     sheet.repeated("GET ontology concepts", get("/ontologies/wordnet/concepts", q="cof"))
     annotate = send("POST", "/ontologies/wordnet/annotate", {"text": one["text"]})
@@ -150,6 +153,7 @@ def _writes(sheet: Sheet, routes: _Routes, arrivals: Iterator[Record], id: str) 
     query, after = get(f"{NEWS}/sparql", query=_MENTIONS), "POST one, then that sparql"
     if sheet.extra("GET sparql, first on documents", query):
         sheet.repeated(after, lambda: (post(), query()), _POSTS)
+    sheet.once("POST 50 documents", send("POST", f"{NEWS}/documents", list(islice(arrivals, 50))))
 
     def delete() -> None:
         send("DELETE", f"{NEWS}/documents/{posted.pop()['id']}")()
@@ -157,6 +161,7 @@ def _writes(sheet: Sheet, routes: _Routes, arrivals: Iterator[Record], id: str) 
     sheet.repeated("DELETE document (`remove`), then search", routes.then_search(delete))
     accept = {"action": "accept", "document": id, "concept": BRANCH}
     made = sheet.repeated("POST a subject (`correct`)", send("POST", f"{NEWS}/corrections", accept))
+    sheet.repeated("GET export, `corrections`", get(f"{NEWS}/export", format="corrections"))
     sheet.repeated("GET corrections", get(f"{NEWS}/corrections"))
     sheet.repeated("GET subject evaluation (`evaluate`)", get(f"{NEWS}/evaluation"))
     undo = send("DELETE", f"{NEWS}/corrections/{made['corrections'][0]['id']}")
@@ -165,12 +170,16 @@ def _writes(sheet: Sheet, routes: _Routes, arrivals: Iterator[Record], id: str) 
     sheet.repeated("PATCH clustering (`update`)", send("PATCH", _CURRENT, {"labels": {0: "One"}}))
 
 
-def _recuts(sheet: Sheet, routes: _Routes) -> None:
+def _runs(sheet: Sheet, routes: _Routes) -> None:
     send, first = routes.send, routes.get(_CURRENT)()["id"]
     sheet.extra("POST split", send("POST", f"{_CURRENT}/split", {"cluster": 0}))
     sheet.once("POST cut", send("POST", f"{_CURRENT}/cut", {"k": K // 2}))
     sheet.once("GET compare", routes.get(f"{_CURRENT}/compare/{first}"))
     sheet.once("DELETE clustering", send("DELETE", f"{NEWS}/clusterings/{first}"))
+    some = {"k": 2, "method": "agglomerative", "query": "topic:bird.n.01"}
+    made = sheet.once("POST clusterings, of a search", send("POST", f"{NEWS}/clusterings", some))
+    tree = routes.get(f"{NEWS}/clusterings/{made['id']}/tree", documents=True)
+    sheet.repeated("GET tree, down to those documents", tree)
 
 
 def _folder(sheet: Sheet, folder: Path, backup: Path) -> None:
