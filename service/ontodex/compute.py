@@ -8,12 +8,14 @@ from typing import Any, Generic, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
+Indices = NDArray[np.uint32]  # unsigned, to spare a kernel the test for a negative index
 Bits = NDArray[np.uint64]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
@@ -26,19 +28,33 @@ _Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
 
 
+# Without its runtime, Numba counts no references to arrays, which can halve a kernel's time.
+_PLAIN = {"_nrt": False, "error_model": "numpy"}
+
+
 def kernel(function: _Function) -> _Function:
     """Compile `function` with Numba, once per machine and set of argument types.
 
-    Numba's own parallel mode is avoided: it aborts under concurrent callers, and its sums depend
-    on the number of threads.
+    It cannot make arrays. Numba's own parallel mode is avoided: it aborts under concurrent
+    callers, and its sums depend on the number of threads.
     """
+    return cast(_Function, numba.njit(cache=True, nogil=True, **_PLAIN)(function))
+
+
+def allocating_kernel(function: _Function) -> _Function:
+    """A `kernel` that makes arrays of its own."""
     return cast(_Function, numba.njit(cache=True, nogil=True)(function))
 
 
 def reordering_kernel(function: _Function) -> _Function:
     """A `kernel` that may reorder floating-point sums, so that dense loops use SIMD."""
     options = {"reassoc", "contract"}
-    return cast(_Function, numba.njit(cache=True, nogil=True, fastmath=options)(function))
+    return cast(_Function, numba.njit(cache=True, nogil=True, fastmath=options, **_PLAIN)(function))
+
+
+def inlined(function: _Function) -> _Function:
+    """A part of the kernels that call it."""
+    return cast(_Function, register_jitable(forceinline=True, **_PLAIN)(function))
 
 
 def on_compiling(announce: Callable[[], None]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from ontodex.clustering.blas import serial_blas
 from ontodex.clustering.similarity import NOISE, Cosines, Vectors, distinct_rows
 from ontodex.clustering.tree import Partition, Tree, cut
-from ontodex.compute import Doubles, Floats, Ints, Longs, chunks, in_parallel, kernel, thread_count
+from ontodex.compute import Doubles, Floats, Ints, Longs, chunks, in_parallel, allocating_kernel, thread_count
 from ontodex.errors import InvalidInput, LimitExceeded
 
 Linkage = Literal["average", "complete", "single", "ward"]
@@ -97,7 +97,7 @@ def _dissimilarities(
     return matrix
 
 
-@kernel
+@allocating_kernel
 def _merge(
     matrix: Floats, starts: Longs, sizes: Doubles, linkage: int, pairs: Ints, heights: Doubles
 ) -> None:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ontodex.clustering.tree import Partition, Tree
-from ontodex.compute import Bytes, Doubles, Floats, Ints, kernel
+from ontodex.compute import Bytes, Doubles, Floats, Ints, allocating_kernel
 from ontodex.vectors.reduction import csr_parts
 
 _MOST_PASSES = 50
@@ -59,7 +59,7 @@ def bisect(
     return Partition(labels, tree)
 
 
-@kernel
+@allocating_kernel
 def _two_means(
     starts: Ints,
     terms: NDArray[np.uint32],

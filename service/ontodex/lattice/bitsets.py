@@ -8,7 +8,7 @@ from numba import int64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ontodex.compute import Bits, Bools, Ints, Longs, chunks, in_parallel, kernel
+from ontodex.compute import Bits, Bools, Ints, Longs, allocating_kernel, chunks, in_parallel
 
 _NODES_PER_TASK = 4096
 
@@ -95,7 +95,7 @@ def _bit_count(_: Any, word: Any) -> Any:
     return int64(word), lambda _context, builder, _signature, values: builder.ctpop(values[0])
 
 
-@kernel
+@allocating_kernel
 def _close_by_one(columns: Bits, floor: int, limit: int, intents: Bits, supports: Ints) -> int:
     """Kuznetsov's Close-by-One, depth first. Stops at `limit + 1` nodes and returns the count.
 
@@ -155,7 +155,7 @@ def _close_by_one(columns: Bits, floor: int, limit: int, intents: Bits, supports
     return count
 
 
-@kernel
+@allocating_kernel
 def _lower_covers(columns: Bits, floor: int, intents: Bits, supports: Ints) -> tuple[Bits, Longs]:
     """The intents of the lower covers that have `floor` objects, and the node above each.
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontodex.compute import Bools, Bytes, Floats, Ints, Longs, kernel
+from ontodex.compute import Bools, Bytes, Doubles, Floats, Indices, Ints, Longs, inlined, kernel
 from ontodex.text.english import BEFORE_NOUN, BEFORE_VERB, TO
 from ontodex.text.inflection import likeliest_base
 from ontodex.text.languages import stem
 from ontodex.text.scanning import BREAK, CAPITALISED, CAPITALS, CASE, LOWER, SHOUTED
 from ontodex.text.tokens import Tokens
-from ontodex.text.trie import Trie
+from ontodex.text.trie import Trie, follow, may_have_edge
 
 LONGEST_LABEL = 40  # in words
 _MOST_CANDIDATES = 16
@@ -21,6 +21,9 @@ _HINT_BOOST = 8.0
 _CASE_OF_RANK = np.array([SHOUTED, LOWER, CAPITALISED, CAPITALS], np.uint8)
 _RANK_OF_CASE = np.zeros(CASE + 1, np.uint8)
 _RANK_OF_CASE[_CASE_OF_RANK] = range(len(_CASE_OF_RANK))
+# A token's reading is its case, and what it may be: a noun alone, a verb, or a phrase's first noun.
+_NOUN, _VERB, _LEADS = ((CASE + 1) << bit for bit in range(3))
+_MEMO_BITS = 15
 
 
 class Spellings(NamedTuple):
@@ -73,144 +76,193 @@ class Lexicon:
 
 
 class Candidates(NamedTuple):
-    """Text `i` has the matches `bounds[i]:bounds[i + 1]`, and match `m` could name any of the
-    concepts `concept[offsets[m]:offsets[m + 1]]`.
+    """Text `i` has the matches `bounds[i]:bounds[i + 1]`. Like matches share a menu, and menu `m`
+    has the concepts `concept[offsets[m]:offsets[m + 1]]`. Menu 0 is empty.
     """
 
     bounds: Longs
     first: Longs  # per match, its first token
     length: Bytes  # per match, in tokens
-    offsets: Ints
-    concept: Ints
+    menu: Indices  # per match
+    offsets: Indices
+    concept: Indices
     entry: Ints  # the label, as a row of `Entries`
-    prior: Floats
+    prior: Floats  # adds up to 1 over a menu
+
+
+class Words(NamedTuple):
+    """What the lexicon knows of each of `Tokens.words`."""
+
+    row: Ints
+    spellings: Spellings
+    ignored: Bools  # It matches only as part of a longer label.
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, rows: Ints, ignored: Bools) -> "Words":
+        return cls(rows, Spellings(*(part.take(rows, 0) for part in lexicon.spellings)), ignored)
+
+
+class _Scratch(NamedTuple):
+    seen: Ints  # by symbol plus one: the text's mark, plus the rank of the word's most telling case
+    places: Indices  # the text's tokens at which a label may start
+    readings: Bytes  # of those
+    path: Ints  # per word of a phrase: the node, the sum of the rows, and the strongest case
+    memo: Longs  # by hash, a recent step of a path as one number, and its menu
+
+
+def _factors() -> Doubles:
+    """Cue x case x part of speech: how the word before and a word's case change its odds."""
+    factors = np.ones((BEFORE_VERB + 1, CASE + 1, 3))
+    noun, verb, other = factors.transpose(2, 0, 1)
+    noun[BEFORE_VERB] = verb[BEFORE_NOUN] = 0.02
+    verb[TO] = 2.0
+    verb[:, [CAPITALS, CAPITALISED]] *= 0.01
+    other[:, CAPITALS] = 0.1
+    return factors
+
+
+_FACTORS = _factors()
 
 
 def find_candidates(
-    tokens: Tokens, texts: slice, lexicon: Lexicon, rows: Ints, ignored: Bools, *, phrases: bool
+    tokens: Tokens, texts: slice, lexicon: Lexicon, words: Words, *, phrases: bool
 ) -> Candidates:
-    """Matches never overlap: the leftmost wins, then the longest.
-
-    `rows` and `ignored` have one element for each of `tokens.words`. An ignored word matches only
-    as part of a longer label.
-    """
+    """Matches never overlap: the leftmost wins, then the longest."""
     bounds = tokens.bounds[texts.start : texts.stop + 1]
     size = int(bounds[-1] - bounds[0])
     found = Candidates(
         np.zeros(len(bounds), np.int64),
         np.empty(size, np.int64),
         np.empty(size, np.uint8),
-        np.zeros(size + 1, np.int32),
-        np.empty(size * _MOST_CANDIDATES, np.int32),
+        np.empty(size, np.uint32),
+        np.zeros(size + 3, np.uint32),
+        np.empty(size * _MOST_CANDIDATES, np.uint32),
         np.empty(size * _MOST_CANDIDATES, np.int32),
         np.empty(size * _MOST_CANDIDATES, np.float32),
     )
-    seen = np.zeros(lexicon.trie.symbols, np.int32)
-    path = np.empty((LONGEST_LABEL if phrases else 1, 3), np.int32)
-    tables = lexicon.spellings, lexicon.trie, lexicon.entries
-    _find(tokens.word, tokens.flags, bounds, rows, ignored, *tables, seen, path, found)
+    scratch = _Scratch(
+        np.zeros(lexicon.trie.symbols + 1, np.int32),
+        np.empty(size, np.uint32),
+        np.empty(size, np.uint8),
+        np.empty((LONGEST_LABEL if phrases else 1, 3), np.int32),
+        np.full((1 << min(size.bit_length(), _MEMO_BITS), 2), -1, np.int64),
+    )
+    word = tokens.word.view(np.uint32)
+    menus = _find(word, tokens.flags, bounds, words, lexicon.trie, lexicon.entries, scratch, found)
     count = found.bounds[-1]
-    return found._replace(first=found.first[:count], length=found.length[:count])
+    return found._replace(
+        first=found.first[:count], length=found.length[:count], offsets=found.offsets[: menus + 1]
+    )
 
 
 @kernel
 def _find(
-    word: Ints,
+    word: Indices,
     flags: Bytes,
     bounds: Longs,
-    rows: Ints,
-    ignored: Bools,
-    spellings: Spellings,
+    words: Words,
     trie: Trie,
     entries: Entries,
-    seen: Ints,
-    path: Ints,
+    scratch: _Scratch,
     found: Candidates,
-) -> None:
-    noun_of, verb_of, odds, cue_of = spellings
-    symbols, edge_starts, edge_keys = trie
-    starts, concept, prior, spelling, leeway, style, hint, unhinted, _, fit = entries
-    match_bounds, match_first, match_length, offsets, out_concept, out_entry, out_prior = found
-    matches = filled = 0
+) -> int:
+    """Returns the number of menus."""
+    rows, (noun_of, verb_of, _, _), ignored = words
+    seen, places, readings, path, memo = scratch
+    matches, menus = np.uint64(0), 1
     for text in range(len(bounds) - 1):
-        at, stop = bounds[text], bounds[text + 1]
-        # For each of this text's words, `seen` holds `here` plus the rank of its most telling case.
-        here = len(_CASE_OF_RANK) * (text + 1)
-        for token in range(at, stop):
-            symbol = noun_of[rows[word[token]]]
-            if symbol >= 0:
-                seen[symbol] = max(seen[symbol], here + _RANK_OF_CASE[flags[token] & CASE])
-        while at < stop:
-            row, case = rows[word[at]], flags[at] & CASE
-            if row == 0:
-                at += 1
-                continue
-            if case == SHOUTED and noun_of[row] >= 0:
-                case = _CASE_OF_RANK[seen[noun_of[row]] - here]
-            cue = 0 if flags[at] & BREAK else cue_of[rows[word[at - 1]]]
-            noun, verb, other = _weigh(odds[row, 0], odds[row, 1], odds[row, 2], cue, case)
-            length = 0
-            for as_verb in range(2):
-                node = verb_of[row] if as_verb else noun_of[row]
-                alone = verb > max(noun, other) if as_verb else noun >= max(verb, other)
-                if node < 0 or length > 0 or (as_verb and not alone):
-                    continue
-                path[0, 0], path[0, 1], path[0, 2] = node, row, case
-                length = 1
-                while length < len(path) and at + length < stop:
-                    following, flag = rows[word[at + length]], flags[at + length]
-                    key = 2 * noun_of[following] + (flag & BREAK > 0)
-                    low, high = edge_starts[node], edge_starts[node + 1]
-                    while low < high:
-                        middle = (low + high) >> 1
-                        if edge_keys[middle] < key:
-                            low = middle + 1
-                        else:
-                            high = middle
-                    if low == edge_starts[node + 1] or edge_keys[low] != key:
+        start, stop, mark = bounds[text], bounds[text + 1], len(_CASE_OF_RANK) * (text + 1)
+        own, own_flags, free = word[start:stop], flags[start:stop], 0
+        for place in range(_shortlist(own, own_flags, mark, words, trie, scratch)):
+            at, reading = places[place], np.int64(readings[place])
+            while at >= free and reading > CASE:
+                tried = _NOUN | _LEADS if reading & (_NOUN | _LEADS) else _VERB
+                noun, verb = noun_of[own[at]], verb_of[own[at]]
+                node = verb if tried == _VERB else noun
+                shortest = 2 - ((reading & tried & ~_LEADS > 0) & ~ignored[own[at]])
+                path[0, 0], path[0, 1], path[0, 2] = node, rows[own[at]], reading & CASE
+                length, reading = 1, reading & ~tried
+                while length < len(path) and at + length < len(own):
+                    next_at = np.uint64(at + length)
+                    following, flag = own[next_at], own_flags[next_at]
+                    node = follow(trie, node, _key(noun_of[following], flag))
+                    if node < 0:
                         break
-                    node = symbols + low
-                    path[length, 0], path[length, 1] = node, path[length - 1, 1] + following
+                    path[length, 0], path[length, 1] = node, path[length - 1, 1] + rows[following]
                     path[length, 2] = max(path[length - 1, 2], flag & CASE)
                     length += 1
-                while length > 0:
-                    last = length - 1
-                    node, spelt, cased = path[last, 0], path[last, 1], path[last, 2]
-                    if length > 1 or (alone and not ignored[word[at]]):
-                        for entry in range(starts[node], starts[node + 1]):
-                            weight = prior[entry] * fit[style[entry], cased]
-                            if spelling[entry] != spelt:
-                                weight *= leeway[entry]
-                            if hint[entry] >= 0:
-                                hinted = seen[hint[entry]] >= here
-                                weight *= _HINT_BOOST if hinted else unhinted[entry]
-                            if weight > 0:
-                                out_concept[filled], out_prior[filled] = concept[entry], weight
-                                out_entry[filled] = entry
-                                filled += 1
-                                if filled - offsets[matches] == _MOST_CANDIDATES:
-                                    break
-                    if filled > offsets[matches]:
-                        match_first[matches], match_length[matches] = at, length
-                        matches += 1
-                        offsets[matches] = filled
+                while length >= shortest:
+                    step = path[np.uint64(length - 1)]
+                    key = (step[0] << 32 | step[1]) * (CASE + 1) + step[2]
+                    slot = np.uint64(key * 0x2545F4914F6CDD1D >> 48 & len(memo) - 1)
+                    if memo[slot, 0] != key:
+                        is_fixed = _fill_menu(menus, step, entries, seen, mark, found)
+                        is_filled = found.offsets[menus + 1] > found.offsets[menus]
+                        memo[slot, 0], memo[slot, 1] = key if is_fixed else -1, menus * is_filled
+                        menus += is_filled
+                    if memo[slot, 1]:
+                        found.first[matches], found.length[matches] = start + at, length
+                        found.menu[matches] = memo[slot, 1]
+                        matches, free = matches + np.uint64(1), at + length
                         break
                     length -= 1
-            at += max(length, 1)
-        match_bounds[text + 1] = matches
+        found.bounds[text + 1] = matches
+    return menus
 
 
-@kernel
-def _weigh(
-    noun: float, verb: float, other: float, cue: int, case: int
-) -> tuple[float, float, float]:
-    """The odds of each part of speech, given the word before and the word's own case."""
-    if cue == BEFORE_NOUN:
-        verb *= 0.02
-    elif cue == TO:
-        verb *= 2.0
-    elif cue == BEFORE_VERB:
-        noun *= 0.02
-    if case == CAPITALS or case == CAPITALISED:  # noqa: SIM109
-        verb *= 0.01
-    return noun, verb, other * (0.1 if case == CAPITALS else 1.0)
+@inlined
+def _key(symbol: int, flags: int) -> int:
+    return 2 * symbol + (flags & BREAK > 0)
+
+
+@inlined
+def _shortlist(
+    word: Indices, flags: Bytes, mark: int, words: Words, trie: Trie, scratch: _Scratch
+) -> int:
+    """Fill `scratch` for one text, and count its places. Branches here would be guessed badly."""
+    (noun_of, verb_of, odds, cue_of), (seen, places, readings, _, _) = words.spellings, scratch
+    for at in range(len(word)):
+        symbol = np.uint32(noun_of[word[at]] + 1)
+        seen[symbol] = max(seen[symbol], mark + _RANK_OF_CASE[flags[at] & CASE])
+    count, cue = np.uint64(0), 0
+    for at in range(len(word)):
+        own, case, after = word[at], flags[at] & CASE, np.uint64(min(at + 1, len(word) - 1))
+        if case == SHOUTED and noun_of[own] >= 0:
+            case = _CASE_OF_RANK[seen[noun_of[own] + 1] - mark]
+        factors = _FACTORS[np.uint8(cue * (flags[at] & BREAK == 0)), case]
+        noun, verb = odds[own, 0] * factors[0], odds[own, 1] * factors[1]
+        other, cue = odds[own, 2] * factors[2], cue_of[own]
+        as_noun = (noun >= verb) & (noun >= other) & (noun_of[own] >= 0)
+        as_verb = (verb > noun) & (verb > other) & (verb_of[own] >= 0)
+        leads = may_have_edge(trie, noun_of[own], _key(noun_of[word[after]], flags[after]))
+        leads &= noun_of[own] >= 0
+        places[count], readings[count] = at, case + as_noun * _NOUN + as_verb * _VERB + leads * _LEADS
+        count += np.uint64(as_noun | as_verb | leads)
+    return np.int64(count)
+
+
+@inlined
+def _fill_menu(
+    menu: int, step: Ints, entries: Entries, seen: Ints, mark: int, found: Candidates
+) -> bool:
+    """With the labels that end at this step of a path. Says whether any text would get the same."""
+    starts, concept, prior, spelling, leeway, style, hint, unhinted, _, fit = entries
+    node, spelt, case = step[0], step[1], step[2]
+    first = filled = np.uint64(found.offsets[menu])
+    total, is_fixed = 0.0, True
+    for entry in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
+        weight = prior[entry] * fit[style[entry], case]
+        weight *= np.float32(1) if spelling[entry] == spelt else leeway[entry]
+        if hint[entry] >= 0:
+            weight *= np.float32(_HINT_BOOST) if seen[hint[entry] + 1] >= mark else unhinted[entry]
+            is_fixed = False
+        found.concept[filled], found.prior[filled] = concept[entry], weight
+        found.entry[filled] = entry
+        filled += np.uint64(weight > 0)
+        total += weight
+        if filled - first == _MOST_CANDIDATES:
+            break
+    for option in range(first, filled):
+        found.prior[option] /= total
+    found.offsets[menu + 1] = filled
+    return is_fixed

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontodex.compute import Bools, Bytes, Ints, Longs, kernel
+from ontodex.compute import Bools, Bytes, Indices, Longs, inlined, kernel
 from ontodex.text.characters import (
     AMPERSAND,
     APOSTROPHE,
@@ -18,6 +18,7 @@ from ontodex.text.characters import (
     PAUSE,
     SIGN,
     SMALL,
+    SPACE,
     UNSPACED,
     Codes,
     encode,
@@ -37,7 +38,7 @@ TITLE = 16  # on the short first line of a longer text
 
 _LONGEST_TITLE = 30
 _SHORTEST_CASELESS = 20
-_PADDING = "\0\0\0"  # lets the kernel look ahead without checking bounds
+_PADDING = "\0\0\0"  # lets the kernel look around without checking bounds
 _DOT, _COMMA, _S, _N, _T, _LOWER_BIT = 46, 44, 115, 110, 116, 32
 
 
@@ -45,17 +46,17 @@ class Scan(NamedTuple):
     codes: Codes
     offsets: Longs  # where each text starts in `codes`
     counts: Longs  # tokens per text
-    starts: Ints
-    ends: Ints
+    starts: Indices
+    ends: Indices
     flags: Bytes
     unspaced: Bools  # per text: mostly in a script that has no spaces between words
 
 
 def scan(texts: Sequence[str]) -> Scan:
-    codes = encode(_PADDING.join([*texts, ""]))
-    offsets = np.cumsum([0, *(len(text) + len(_PADDING) for text in texts)])
+    codes = encode(_PADDING.join(["", *texts, ""]))
+    offsets = np.cumsum(np.array([0, *map(len, texts)]) + len(_PADDING))
     counts, unspaced = np.empty(len(texts), np.int64), np.empty(len(texts), np.bool_)
-    starts, ends = np.empty((2, len(codes)), np.int32)
+    starts, ends = np.empty((2, len(codes)), np.uint32)
     flags = np.empty(len(codes), np.uint8)
     total = _scan(codes, kinds_for(codes), offsets, counts, starts, ends, flags, unspaced)
     return Scan(codes, offsets[:-1], counts, starts[:total], ends[:total], flags[:total], unspaced)
@@ -67,8 +68,8 @@ def _scan(
     kinds: Bytes,
     offsets: Longs,
     counts: Longs,
-    starts: Ints,
-    ends: Ints,
+    starts: Indices,
+    ends: Indices,
     flags: Bytes,
     unspaced: Bools,
 ) -> int:
@@ -78,17 +79,21 @@ def _scan(
         first = line = title = total
         gap, opening, newlines, foreign, letters, cases = BREAK, True, 0, 0, 0, 0
         while at <= stop:
-            kind = kinds[codes[at]]
+            kind = _kind(codes, kinds, at)
             if kind <= DIGIT or kind == AMPERSAND:
                 end, case = _read_word(codes, kinds, at)
                 if opening and (case == CAPITALISED or (case == CAPITALS and end == at + 1)):
                     case = OPENING
-                starts[total], ends[total], flags[total] = at, end, case | gap
+                token = np.uint64(total)
+                starts[token], ends[token], flags[token] = at, end, case | gap
                 total += 1
                 letters += end - at
                 cases |= case
                 at, gap, opening, newlines = end, 0, False, 0
-                if kinds[codes[at]] == APOSTROPHE and _is_lone(codes, kinds, at + 1, _S):
+                kind = _kind(codes, kinds, at)
+                if kind == SPACE and at < stop:
+                    at += 1
+                elif kind == APOSTROPHE and _is_lone(codes, kinds, at + 1, _S):
                     at += 2
                 continue
             if kind == NEWLINE or at == stop:
@@ -99,49 +104,56 @@ def _scan(
                 line = total
             if kind == FULL_STOP or newlines > 1:
                 gap, opening = BREAK, True
-            elif kind == PAUSE or (kind == HYPHEN and kinds[codes[at - 1]] > MARK):
+            elif kind == PAUSE or (kind == HYPHEN and _kind(codes, kinds, at - 1) > MARK):
                 gap = BREAK
             elif kind == UNSPACED:
                 gap = BREAK
                 foreign += 1
             at += 1
         if title < total and title - first <= _LONGEST_TITLE:
-            for token in range(first, title):
-                flags[token] |= TITLE
+            for each in range(first, title):
+                flags[each] |= TITLE
         if cases == LOWER and total - first >= _SHORTEST_CASELESS:
-            for token in range(first, total):
-                flags[token] |= CASELESS
+            for each in range(first, total):
+                flags[each] |= CASELESS
         counts[text], unspaced[text] = total - first, foreign > letters
     return total
 
 
-@kernel
+@inlined
+def _kind(codes: Codes, kinds: Bytes, at: int) -> int:
+    return kinds[codes[np.uint64(at)]]  # type: ignore[no-any-return]
+
+
+@inlined
 def _is_lone(codes: Codes, kinds: Bytes, at: int, letter: int) -> bool:
-    return bool(codes[at] | _LOWER_BIT == letter and kinds[codes[at + 1]] > MARK)
+    return bool(codes[at] | _LOWER_BIT == letter and _kind(codes, kinds, at + 1) > MARK)
 
 
-@kernel
+@inlined
 def _read_word(codes: Codes, kinds: Bytes, start: int) -> tuple[int, int]:
     """The end and the case of the word at `start`."""
-    if kinds[codes[start]] == AMPERSAND:
+    if _kind(codes, kinds, start) == AMPERSAND:
         return start + 1, LOWER
     at, capitals, smalls, dotted = start, 0, 0, False
     while True:
-        kind = kinds[codes[at]]
+        kind = _kind(codes, kinds, at)
         while kind <= MARK:
             capitals += kind == CAPITAL
             smalls += kind == SMALL
             at += 1
-            kind = kinds[codes[at]]
-        if kind == APOSTROPHE:
+            kind = _kind(codes, kinds, at)
+        if kind == SPACE:
+            joins = False
+        elif kind == APOSTROPHE:
             joins = codes[at - 1] | _LOWER_BIT == _N and _is_lone(codes, kinds, at + 1, _T)
         elif codes[at] != _DOT and codes[at] != _COMMA:
             joins = False
-        elif kinds[codes[at - 1]] == DIGIT:
-            joins = kinds[codes[at + 1]] == DIGIT
+        elif _kind(codes, kinds, at - 1) == DIGIT:
+            joins = _kind(codes, kinds, at + 1) == DIGIT
         else:  # U.S.A.
             joins = codes[at] == _DOT and (dotted or at == start + 1)
-            joins = joins and kinds[codes[at + 1]] <= CAPITAL and kinds[codes[at + 2]] > MARK
+            joins = joins and _kind(codes, kinds, at + 1) <= CAPITAL and _kind(codes, kinds, at + 2) > MARK
             dotted = dotted or joins
         if not joins:
             break
@@ -151,16 +163,16 @@ def _read_word(codes: Codes, kinds: Bytes, start: int) -> tuple[int, int]:
     elif kind == SIGN and capitals + smalls > 0:  # C#, C++ and CD4+, but not a+b
         if codes[at + 1] == codes[at]:
             at += 2
-        elif at - start <= 3 and kinds[codes[at + 1]] > MARK:
+        elif at - start <= 3 and _kind(codes, kinds, at + 1) > MARK:
             at += 1
     if capitals > 0 and (smalls == 0 or (smalls == 1 and capitals > 1 and codes[at - 1] == _S)):
         return at, CAPITALS
-    return at, CAPITALISED if kinds[codes[start]] == CAPITAL else LOWER
+    return at, CAPITALISED if _kind(codes, kinds, start) == CAPITAL else LOWER
 
 
-@kernel
+@inlined
 def _read_line(
-    codes: Codes, kinds: Bytes, starts: Ints, ends: Ints, flags: Bytes, first: int, stop: int
+    codes: Codes, kinds: Bytes, starts: Indices, ends: Indices, flags: Bytes, first: int, stop: int
 ) -> None:
     """In a headline, capitals say nothing about any one word."""
     shouted, words, longest = True, 0, 0

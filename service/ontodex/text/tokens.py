@@ -113,7 +113,7 @@ def _read_chunk(texts: Sequence[str], with_spans: bool) -> _Chunk:
     spans = np.empty((0, 2), np.int32)
     if with_spans:
         offsets = np.repeat(found.offsets.astype(np.int32), found.counts)
-        spans = np.column_stack([found.starts - offsets, found.ends - offsets])
+        spans = np.column_stack([found.starts, found.ends]).view(np.int32) - offsets[:, None]
     flags = found.flags.copy()
     return _Chunk(form, forms, np.bincount(form), flags, found.counts, spans, found.unspaced)
 

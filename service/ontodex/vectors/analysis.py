@@ -14,7 +14,7 @@ from ontodex.compute import Bools, Bytes, Ints, Longs, in_parallel, lazy
 from ontodex.settings import MatchSettings
 from ontodex.text.english import MODALS
 from ontodex.text.languages import fold_words, read_words, stem, stop_words
-from ontodex.text.matcher import Lexicon, find_candidates
+from ontodex.text.matcher import Lexicon, Words, find_candidates
 from ontodex.text.tokens import Tokens, split_by_size
 from ontodex.vectors.counting import count_terms
 from ontodex.vectors.senses import Surroundings, choose_senses
@@ -121,14 +121,12 @@ class Analysis:
         if analyser.own_stop_words:
             extra = analyser.stop_words - stop_words(analyser.language)
             ignored[:] = [word in extra for word in tokens.words]
+        words = Words.of(vocabulary.lexicon, rows, ignored)
         phrases, by_context = analyser.settings.phrases, analyser.settings.senses == "context"
 
         def match(texts: slice) -> tuple[Longs, Longs, Bytes, Ints, Ints]:
-            found = find_candidates(
-                tokens, texts, vocabulary.lexicon, rows, ignored, phrases=phrases
-            )
-            chosen = choose_senses(found, vocabulary.surroundings, by_context=by_context)
-            concept, entry = found.concept[chosen], found.entry[chosen]
+            found = find_candidates(tokens, texts, vocabulary.lexicon, words, phrases=phrases)
+            concept, entry = choose_senses(found, vocabulary.surroundings, by_context=by_context)
             return np.diff(found.bounds), found.first, found.length, concept, entry
 
         parts = in_parallel(match, split_by_size(np.diff(tokens.bounds), _CHUNK_TOKENS))

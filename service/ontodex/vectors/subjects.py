@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontodex.compute import Bytes, Doubles, Floats, Ints, Longs, in_parallel, kernel
+from ontodex.compute import Bytes, Doubles, Floats, Ints, Longs, in_parallel, inlined, kernel
 from ontodex.ontology.concepts import Concepts
 from ontodex.text.scanning import CAPITALISED, CASE, OPENING, TITLE
 from ontodex.text.styles import COMMON
@@ -174,7 +174,7 @@ def _rank(
         bounds[text + 1] = bounds[text] + min(rows, limit)
 
 
-@kernel
+@inlined
 def _tally(text: int, words: _Words, matches: Matches, weight: Doubles, scratch: _Scratch) -> int:
     """Fill a row for each concept of one text, and return how many there are."""
     token_bounds, word, flags, symbol = words
@@ -214,7 +214,7 @@ def _tally(text: int, words: _Words, matches: Matches, weight: Doubles, scratch:
     return rows
 
 
-@kernel
+@inlined
 def _add_support(rows: int, links: _Links, scratch: _Scratch) -> None:
     """Each link to a parent counts at both ends, so long lists of children are never read."""
     parent_starts, parents, related_starts, related = links

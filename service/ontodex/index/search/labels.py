@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ontodex.text.matcher import Lexicon
+from ontodex.text.trie import follow
 
 
 def named_concepts(lexicon: Lexicon, rows: Sequence[int]) -> dict[int, list[int]]:
@@ -27,14 +28,11 @@ def is_modifier(lexicon: Lexicon, row: int) -> bool:
 
 
 def _walk(lexicon: Lexicon, node: int, rows: Sequence[int]) -> Iterator[int]:
-    symbols, edge_starts, edge_keys = lexicon.trie
     if node < 0:
         return
     yield node
     for row in rows:
-        key, low, high = 2 * lexicon.spellings.noun[row], edge_starts[node], edge_starts[node + 1]
-        edge = low + edge_keys[low:high].searchsorted(key)
-        if edge == high or edge_keys[edge] != key:
+        node = follow(lexicon.trie, node, 2 * int(lexicon.spellings.noun[row]))
+        if node < 0:
             return
-        node = int(symbols + edge)
         yield node
