@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import Any, Generic, TypeVar, cast
 
 import numba
@@ -92,6 +93,12 @@ def in_parallel(work: Callable[[_Item], _Value], items: Sequence[_Item]) -> list
 def chunks(count: int, size: int) -> list[slice]:
     """Cut `range(count)` into slices of `size`, whatever the number of threads."""
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def split_by_size(sizes: Longs, size: int) -> list[slice]:
+    """Runs of consecutive items whose `sizes` add up to about `size`. There is always one."""
+    cuts = np.flatnonzero(np.diff(np.cumsum(sizes + 1) // size)) + 1
+    return [slice(*pair) for pair in pairwise([0, *cuts.tolist(), len(sizes)])]
 
 
 class lazy(Generic[_Value]):

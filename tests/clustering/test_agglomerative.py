@@ -7,7 +7,8 @@ from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
 from clustering.unit_rows import text_like, unit
-from ontodex.clustering.agglomerative import DISTINCT_LIMIT, LINKAGES, agglomerate
+from ontodex.clustering.agglomerative import DISTINCT_LIMIT, agglomerate
+from ontodex.clustering.linkage import LINKAGES
 from ontodex.clustering.tree import leaves_under, roots
 from ontodex.errors import Cancelled, InvalidInput, LimitExceeded
 
@@ -54,6 +55,29 @@ def test_a_run_in_several_stages_equals_scipy_and_reports_progress(linkage):
     assert len(shares) > 2
     assert shares == sorted(shares)
     assert 0 < shares[0] < shares[-1] == 1
+
+
+@pytest.mark.parametrize("linkage", ["average", "ward"])
+@pytest.mark.parametrize("repeats", [False, True])
+def test_rounds_of_mutual_neighbours_equal_scipy(linkage, repeats, monkeypatch):
+    monkeypatch.setattr("ontodex.clustering.neighbours._FEW_GROUPS", 20)
+    vectors, shares = text_like(400), []
+    if repeats:
+        vectors = vectors[np.random.default_rng(1).integers(0, 300, 400)]
+    found = agglomerate(vectors.toarray(), linkage=linkage, k=12, progress=shares.append)
+    expected = hierarchy.cophenet(scipy_linkage(vectors, linkage))
+    assert joining_heights(found.dendrogram) == pytest.approx(expected, abs=2e-5)
+    assert len(shares) > 4
+    assert shares == sorted(shares)
+
+
+@pytest.mark.parametrize("linkage", ["average", "ward"])
+def test_rounds_give_way_to_the_matrix_when_all_rows_tie(linkage, monkeypatch):
+    monkeypatch.setattr("ontodex.clustering.neighbours._FEW_GROUPS", 2)
+    shares = []
+    found = agglomerate(np.eye(100, dtype=np.float32), linkage=linkage, progress=shares.append)
+    assert found.dendrogram.heights == pytest.approx([2**0.5 if linkage == "ward" else 1] * 99)
+    assert len(shares) == 3
 
 
 def test_a_threshold_leaves_a_forest():

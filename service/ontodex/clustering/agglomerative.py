@@ -1,22 +1,20 @@
 """Agglomerative clustering by the nearest-neighbour chain, on a condensed float32 matrix."""
 
 from collections.abc import Callable
-from typing import Literal, get_args
 
 import numpy as np
 
 from ontodex.clustering.blas import serial_blas
-from ontodex.clustering.similarity import NOISE, Cosines, Vectors, distinct_rows
+from ontodex.clustering.linkage import LINKAGES, ROWS_PER_BLOCK, Groups, Linkage
+from ontodex.clustering.neighbours import merge_rounds
+from ontodex.clustering.similarity import Vectors, distinct_rows
 from ontodex.clustering.tree import Partition, Tree, cut
-from ontodex.compute import Doubles, Floats, Ints, Longs, chunks, in_parallel, allocating_kernel, thread_count
+from ontodex.compute import Doubles, Floats, Ints, Longs, chunks, in_parallel, kernel, thread_count
 from ontodex.errors import InvalidInput, LimitExceeded
 
-Linkage = Literal["average", "complete", "single", "ward"]
-LINKAGES: tuple[Linkage, ...] = get_args(Linkage)
 DISTINCT_LIMIT = 30_000  # the matrix takes 2 x n x n bytes: 1.8 GB
 
 _AVERAGE, _COMPLETE, _SINGLE, _WARD = range(4)
-_ROWS_PER_BLOCK = 128
 _MERGES_PER_REPORT = 1000
 
 
@@ -54,17 +52,9 @@ def agglomerate(
         )
     report = progress or (lambda share: None)
     sizes = np.bincount(place, weights).astype(np.float64)
-    # The pair (i, j), i < j, is at starts[i] + j.
-    starts = np.cumsum(np.arange(count, 0, -1) - 1) - count
-    # Ward's criterion alone depends on how many copies a row stands for.
-    ward_sizes = sizes if linkage == "ward" and (sizes != 1).any() else None
     with serial_blas():
-        matrix = _dissimilarities(rows, starts, ward_sizes, report)
-    pairs = np.empty((max(count - 1, 0), 2), np.int32)
-    heights = np.empty(len(pairs))
-    for part in chunks(len(pairs), _MERGES_PER_REPORT):
-        _merge(matrix, starts, sizes, LINKAGES.index(linkage), pairs[part], heights[part])
-        report(1 - (1 - part.stop / len(pairs)) ** 2 / 2)
+        groups = Groups(linkage, rows, sizes, np.full(count, 0.5, np.float32))
+        pairs, heights = _merges(groups, report)
     dendrogram = _dendrogram(place, pairs, np.sqrt(2 * heights) if linkage == "ward" else heights)
     if k is not None:
         k = min(k, 1 + int(np.count_nonzero(heights)))
@@ -72,41 +62,64 @@ def agglomerate(
     return Partition(clusters.labels, clusters.tree, dendrogram)
 
 
-def _dissimilarities(
-    rows: Vectors, starts: Longs, ward_sizes: Doubles | None, report: Callable[[float], None]
-) -> Floats:
-    """The upper triangle of 1 - cosine; for Ward, of half the squared height of a merge."""
+def _merges(groups: Groups, report: Callable[[float], None]) -> tuple[Ints, Doubles]:
+    """The pairs of rows that merge and their dissimilarities, with none before its parts."""
+    total, rows = len(groups), np.arange(len(groups), dtype=np.int32)
+    early: list[tuple[Ints, Doubles]] = []
+    share = 0.0
+    for made in merge_rounds(groups):
+        early.append((made.pairs, made.heights))
+        groups, rows, share = made.left, made.rows, 1 - (len(made.left) / total) ** 2
+        report(share)
+    # The pair (i, j), i < j, is at starts[i] + j.
+    starts = np.cumsum(np.arange(len(rows), 0, -1) - 1) - len(rows)
+    matrix = _condensed(groups, starts, lambda done: report(share + (1 - share) * done / 2))
+    pairs = np.empty((max(len(rows) - 1, 0), 2), np.int32)
+    heights, sizes, linkage = (
+        np.empty(len(pairs)),
+        groups.sizes.copy(),
+        LINKAGES.index(groups.linkage),
+    )
+    active, chain = np.empty((2, len(rows) + 1), np.int64)
+    for part in chunks(len(pairs), _MERGES_PER_REPORT):
+        _merge(matrix, starts, sizes, linkage, active, chain, pairs[part], heights[part])
+        report(1 - (1 - share) * (1 - part.stop / len(pairs)) ** 2 / 2)
+    every_pair, every_height = zip(*early, (rows[pairs], heights), strict=True)
+    return np.concatenate(every_pair), np.concatenate(every_height)
+
+
+def _condensed(groups: Groups, starts: Longs, report: Callable[[float], None]) -> Floats:
+    """The upper triangle of the dissimilarities."""
     count = len(starts)
-    cosines = Cosines(rows)
     matrix = np.empty(count * (count - 1) // 2, np.float32)
 
     def fill(part: slice) -> None:
-        block = cosines.block(np.arange(part.start, part.stop, dtype=np.int32), part.start)
-        np.subtract(1, block, out=block)
-        block[block < NOISE] = 0
-        if ward_sizes is not None:
-            halves = (0.5 / ward_sizes).astype(np.float32)
-            block /= halves[part, None] + halves[part.start :]
+        block = groups.dissimilarities(np.arange(part.start, part.stop, dtype=np.int32), part.start)
         for offset, row in enumerate(range(part.start, part.stop)):
             matrix[starts[row] + row + 1 : starts[row] + count] = block[offset, offset + 1 :]
 
-    blocks = chunks(count, _ROWS_PER_BLOCK)
+    blocks = chunks(count, ROWS_PER_BLOCK)
     for wave in chunks(len(blocks), 8 * thread_count()):
         in_parallel(fill, blocks[wave])
-        report((1 - (1 - wave.stop / len(blocks)) ** 2) / 2)
+        report(1 - (1 - wave.stop / len(blocks)) ** 2)
     return matrix
 
 
-@allocating_kernel
+@kernel
 def _merge(
-    matrix: Floats, starts: Longs, sizes: Doubles, linkage: int, pairs: Ints, heights: Doubles
+    matrix: Floats,
+    starts: Longs,
+    sizes: Doubles,
+    linkage: int,
+    active: Longs,
+    chain: Longs,
+    pairs: Ints,
+    heights: Doubles,
 ) -> None:
     """Fill `pairs` and `heights` with the next merges, each of two mutual nearest neighbours.
 
     A merged cluster takes the lower of its two rows, and the other row's size becomes 0.
     """
-    active = np.empty(len(sizes), np.int64)
-    chain = np.empty(len(sizes) + 1, np.int64)
     count = length = 0
     for row in range(len(sizes)):
         active[count] = row
@@ -171,6 +184,11 @@ def _dendrogram(place: Ints, pairs: Ints, heights: Doubles) -> Tree:
             nodes.append(documents + len(children))
             children.append((nodes[2 * turn], nodes[2 * turn + 1]))
     node_of = [nodes[-1] for nodes in copies]
+    # Rounding must not put a merge below one of its parts.
+    tops, raised = [0.0] * len(copies), heights.tolist()
+    for at, (low, high) in enumerate(pairs.tolist()):
+        tops[low] = raised[at] = max(raised[at], tops[low], tops[high])
+    heights = np.array(raised)
     order = np.argsort(heights, kind="stable")
     for low, high in pairs[order].tolist():
         children.append((node_of[low], node_of[high]))

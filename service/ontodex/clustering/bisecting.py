@@ -4,12 +4,11 @@ import heapq
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ontodex.clustering.tree import Partition, Tree
-from ontodex.compute import Bytes, Doubles, Floats, Ints, allocating_kernel
-from ontodex.vectors.reduction import csr_parts
+from ontodex.compute import Bytes, Doubles, Floats, Ints, in_parallel, inlined, kernel
+from ontodex.vectors.sparse import Rows
 
 _MOST_PASSES = 50
 _SETTLED = 0.003  # passes end when no more than this share of the rows moves
@@ -17,6 +16,7 @@ _NEITHER = 2
 # A larger cluster settles on this many of its rows, and then all of them take a few passes.
 _SAMPLE = 1024
 _FULL_PASSES = 2
+_AHEAD = 16
 
 
 def bisect(
@@ -28,21 +28,31 @@ def bisect(
     documents. Equal input and seed give an equal result.
     A node's height is the mean dissimilarity of documents to their centroids before its split.
     """
-    arrays, total = (*csr_parts(vectors), copies), int(copies.sum())
-    sums = np.zeros((vectors.shape[1], 2), np.float32)
-    random = np.random.default_rng(seed)
+    rows, total = Rows.of(vectors), int(copies.sum())
     members = [np.arange(len(copies), dtype=np.int32)]
     waiting = [(-total, 0)] if len(copies) > 1 else []
     parents: list[int] = []
     gains: list[float] = []
+    splits: dict[int, tuple[float, Ints, Ints]] = {}
+
+    def split(node: int) -> tuple[float, Ints, Ints]:
+        shuffled = np.random.default_rng([seed, node]).permutation(members[node])
+        side, wanted = np.full((2, len(shuffled)), _NEITHER, np.uint8)
+        sums = np.zeros((vectors.shape[1], 2), np.float32)
+        gain = _two_means(rows, copies, shuffled, sums, side, wanted)
+        return gain, shuffled[side == 0], shuffled[side == 1]
+
     spread = total - float(np.linalg.norm(vectors.T @ copies.astype(np.float32)))
     while waiting and len(parents) + 1 < k:
+        if waiting[0][1] not in splits:  # The next few in line are split ahead, side by side.
+            ahead = heapq.nsmallest(min(_AHEAD, k - 1 - len(parents)), waiting)
+            nodes = [at for size, at in ahead if 2 * size < ahead[0][0] and at not in splits]
+            splits.update(zip(nodes, in_parallel(split, nodes), strict=True))
         node = heapq.heappop(waiting)[1]
-        shuffled = random.permutation(members[node])
-        side = np.empty(len(shuffled), np.uint8)
-        gains.append(_two_means(*arrays, shuffled, sums, side))
+        gain, first, second = splits.pop(node)
+        gains.append(gain)
         parents.append(node)
-        for half in (shuffled[side == 0], shuffled[side == 1]):
+        for half in (first, second):
             if len(half) > 1:
                 heapq.heappush(waiting, (-int(copies[half].sum()), len(members)))
             members.append(half)
@@ -59,54 +69,52 @@ def bisect(
     return Partition(labels, tree)
 
 
-@allocating_kernel
+@kernel
 def _two_means(
-    starts: Ints,
-    terms: NDArray[np.uint32],
-    values: Floats,
-    copies: Doubles,
-    rows: Ints,
-    sums: Floats,
-    side: Bytes,
+    rows: Rows, copies: Doubles, members: Ints, sums: Floats, side: Bytes, wanted: Bytes
 ) -> float:
-    """Lloyd's k-means, with the first two rows as the starting centroids.
+    """Lloyd's k-means, with the first two members as the starting centroids.
 
-    Returns the gain in summed cosine. `sums` is all zeros before and after.
+    Returns the gain in summed cosine. At first `sums` is zeros, and the last two are `_NEITHER`.
     """
-    squares, wanted = np.zeros(2), np.full(len(rows), _NEITHER, np.uint8)
-    side[:], wanted[0], wanted[1] = _NEITHER, 0, 1
-    active, last = min(len(rows), _SAMPLE), _MOST_PASSES
+    square0 = square1 = cross = 0.0  # the products of the two sums
+    wanted[0], wanted[1] = 0, 1
+    active, last = min(len(members), _SAMPLE), _MOST_PASSES
     for done in range(_MOST_PASSES + _FULL_PASSES + 1):
         moved = 0
         for member in range(active):
-            if wanted[member] == side[member]:
-                continue
-            moved += 1
-            row = rows[member]
-            for half in range(2):
-                weight = copies[row] * (int(wanted[member] == half) - int(side[member] == half))
-                for at in range(starts[row], starts[row + 1] if weight else 0):
-                    squares[half] -= np.float64(sums[terms[at], half]) ** 2
-                    sums[terms[at], half] += weight * values[at]
-                    squares[half] += np.float64(sums[terms[at], half]) ** 2
-            side[member] = wanted[member]
+            if wanted[member] != side[member]:
+                row = members[member]
+                add0 = copies[row] * (int(wanted[member] == 0) - int(side[member] == 0))
+                add1 = copies[row] * (int(wanted[member] == 1) - int(side[member] == 1))
+                (dot0, dot1), length = _dots(rows, row, sums), 0.0
+                for at in range(rows.starts[row], rows.starts[row + 1]):
+                    sums[rows.columns[at], 0] += np.float32(add0) * rows.values[at]
+                    sums[rows.columns[at], 1] += np.float32(add1) * rows.values[at]
+                    length += rows.values[at] * rows.values[at]
+                square0 = max(square0 + add0 * (2 * dot0 + add0 * length), 0.0)
+                square1 = max(square1 + add1 * (2 * dot1 + add1 * length), 0.0)
+                cross += add0 * dot1 + add1 * dot0 + add0 * add1 * length
+                side[member], moved = wanted[member], moved + 1
         if done == last or (done and moved <= _SETTLED * active):
-            if active == len(rows):
+            if active == len(members):
                 break
-            active, last = len(rows), done + _FULL_PASSES
-        ones = 0
+            active, last = len(members), done + _FULL_PASSES
+        ones, length0, length1 = 0, np.sqrt(square0), np.sqrt(square1)
         for member in range(active):
-            row, dot0, dot1 = rows[member], np.float32(0), np.float32(0)
-            for at in range(starts[row], starts[row + 1]):
-                dot0 += values[at] * sums[terms[at], 0]
-                dot1 += values[at] * sums[terms[at], 1]
-            wanted[member] = dot1 * np.sqrt(squares[0]) > dot0 * np.sqrt(squares[1])
+            dot0, dot1 = _dots(rows, members[member], sums)
+            wanted[member] = dot1 * length0 > dot0 * length1
             ones += wanted[member]
         if ones == 0 or ones == active:  # the rows differ by no more than rounding
             wanted[0], wanted[1] = 0, 1
-    together = 0.0
-    for row in rows:
-        for at in range(starts[row], starts[row + 1]):
-            together += np.float64(sums[terms[at], 0] + sums[terms[at], 1]) ** 2
-            sums[terms[at], 0] = sums[terms[at], 1] = 0
-    return max(float(np.sqrt(squares[0]) + np.sqrt(squares[1]) - np.sqrt(together)), 0.0)
+    together = max(square0 + square1 + 2 * cross, 0.0)
+    return max(float(np.sqrt(square0) + np.sqrt(square1) - np.sqrt(together)), 0.0)
+
+
+@inlined
+def _dots(rows: Rows, row: int, sums: Floats) -> tuple[np.float32, np.float32]:
+    dot0 = dot1 = np.float32(0)
+    for at in range(rows.starts[row], rows.starts[row + 1]):
+        dot0 += rows.values[at] * sums[rows.columns[at], 0]
+        dot1 += rows.values[at] * sums[rows.columns[at], 1]
+    return dot0, dot1

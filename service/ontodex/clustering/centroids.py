@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from ontodex.compute import Doubles, Floats, Ints, chunks, in_parallel, kernel
+from ontodex.vectors.sparse import Rows, product
 
 RANKS = 3  # a document's own cluster and two runners-up
 _CHUNK_ROWS = 1024
@@ -28,11 +29,11 @@ def indicator(labels: Ints, k: int) -> csr_array:
 def centroids_of(vectors: csr_array, labels: Ints, k: int) -> tuple[csr_array, Doubles]:
     """Unit centroids, and each cluster's cohesion: its members' mean cosine to the centroid."""
     members = indicator(labels, k)
-    sums = members @ vectors
-    lengths = np.sqrt(sums.multiply(sums).sum(axis=1, dtype=np.float64))
-    scales = diags_array((1 / np.maximum(lengths, 1e-30)).astype(np.float32))
-    centroids = csr_array(scales @ sums)
-    return centroids, np.minimum(lengths / np.maximum(np.diff(members.indptr), 1), 1)
+    sums = product(members, vectors)
+    squares = csr_array((sums.data**2, sums.indices, sums.indptr), sums.shape)
+    lengths = np.sqrt(squares.sum(axis=1, dtype=np.float64))
+    sums.data /= np.repeat(lengths, np.diff(sums.indptr))
+    return sums, np.minimum(lengths / np.maximum(np.diff(members.indptr), 1), 1)
 
 
 def rank_clusters(vectors: csr_array, by_term: csr_array, labels: Ints | None) -> Memberships:
@@ -45,7 +46,7 @@ def rank_clusters(vectors: csr_array, by_term: csr_array, labels: Ints | None) -
     found = Memberships(np.full((count, RANKS), -1, np.int32), np.zeros((count, RANKS), np.float32))
     if labels is not None:
         found.clusters[:, 0] = labels
-    rows, centroids = _arrays(vectors), _arrays(by_term)
+    rows, centroids = Rows.of(vectors), Rows.of(by_term)
 
     def rank(part: slice) -> None:
         cosines = np.empty(by_term.shape[1], np.float32)
@@ -55,17 +56,10 @@ def rank_clusters(vectors: csr_array, by_term: csr_array, labels: Ints | None) -
     return found
 
 
-def _arrays(matrix: csr_array) -> tuple[Ints, Ints, Floats]:
-    starts, columns = (
-        part.astype(np.int32, copy=False) for part in (matrix.indptr, matrix.indices)
-    )
-    return starts, columns, matrix.data
-
-
 @kernel
 def _rank(
-    rows: tuple[Ints, Ints, Floats],
-    centroids: tuple[Ints, Ints, Floats],
+    rows: Rows,
+    centroids: Rows,
     first: int,
     stop: int,
     labelled: bool,
@@ -77,13 +71,13 @@ def _rank(
         cosines[:] = 0
         for at in range(starts[row], starts[row + 1]):
             value, term = values[at], terms[at]
-            low, high = np.uint64(term_starts[term]), np.uint64(term_starts[term + 1])
+            low, high = term_starts[term], term_starts[term + 1]
             if high - low == len(cosines):  # Most entries are of terms that every cluster has.
                 for each in range(high - low):
                     cosines[each] += value * weights[low + each]
             else:
                 for held in range(low, high):
-                    cosines[np.uint32(holders[held])] += value * weights[held]
+                    cosines[holders[held]] += value * weights[held]
         for rank in range(RANKS):
             best = found.clusters[row, 0]
             if rank > 0 or not labelled:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ontodex.clustering.blas import serial_blas
 from ontodex.clustering.similarity import NOISE, Cosines, Vectors, distinct_rows
-from ontodex.compute import Floats, Ints, Longs, chunks, in_parallel, kernel
+from ontodex.compute import Floats, Ints, Longs, allocating_kernel, chunks, in_parallel
 from ontodex.errors import InvalidInput
 
 EXACT_LIMIT = 3000
@@ -77,7 +77,7 @@ def _ranked(cosines: Cosines, place: Ints, pivots: slice) -> tuple[Longs, Ints]:
     return order, ranks
 
 
-@kernel
+@allocating_kernel
 def _count_agreements(
     first_pivot: int, order: Longs, ranks: Ints, other_order: Longs, other_ranks: Ints
 ) -> int:

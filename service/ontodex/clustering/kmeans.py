@@ -7,7 +7,8 @@ from ontodex.clustering.centroids import indicator
 from ontodex.clustering.similarity import Vectors
 from ontodex.clustering.tree import Tree
 from ontodex.compute import Doubles, Floats, Ints, chunks, in_parallel
-from ontodex.vectors.reduction import multiply, unit_rows
+from ontodex.vectors.reduction import unit_rows
+from ontodex.vectors.sparse import multiply
 
 CHUNK_ROWS = 2048
 SETTLED = 0.005  # passes end when no more than this share of the rows moves

@@ -8,14 +8,14 @@ with itself left out, or its rare terms would hold it wherever it started.
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ontodex.clustering.centroids import indicator
 from ontodex.clustering.kmeans import CHUNK_ROWS, SETTLED, keep_all, sums_of
 from ontodex.clustering.similarity import Vectors
 from ontodex.compute import Floats, Ints, chunks, in_parallel, kernel
-from ontodex.vectors.reduction import csr_parts, multiply, unit_rows
+from ontodex.vectors.reduction import unit_rows
+from ontodex.vectors.sparse import Rows, multiply
 
 _MOST_CELLS = 1 << 26  # terms x clusters; past it, the clusters stay as they are
 _MOST_PASSES = 12
@@ -48,7 +48,7 @@ def refine(
     weight = trust * min(_MOST_WEIGHT, (terms.nnz / len(labels) / _TERMS_FOR_PARITY) ** 0.4)
     prior = np.sqrt(shares.T @ mass) + np.float32(1e-9)
     prior *= _SMOOTHING * len(labels) / k / prior.sum()
-    arrays, parts = csr_parts(shares), chunks(len(labels), CHUNK_ROWS)
+    arrays, parts = Rows.of(shares), chunks(len(labels), CHUNK_ROWS)
     blocks = [shares[part] for part in parts]
     counts = np.zeros((terms.shape[1], k), np.float32)
     before = np.full(len(labels), -1, np.int32)
@@ -59,7 +59,7 @@ def refine(
         scores = multiply(blocks[at], logs) - np.log(masses)
         block = blocks[at]
         rest = np.empty_like(block.data)
-        _without_self(*csr_parts(block), mass[part], own, counts, prior, rest)
+        _without_self(Rows.of(block), mass[part], own, counts, prior, rest)
         alone = csr_array((np.log(rest) * block.data, block.indices, block.indptr), block.shape)
         scores[rows, own] = alone.sum(axis=1) - np.log(masses[own] - mass[part] + 1e-6)
         scores *= (weight * (mass[part] > 0)).astype(np.float32)[:, None]
@@ -67,7 +67,7 @@ def refine(
         return np.asarray(scores.argmax(axis=1), np.int32)
 
     for _ in range(min(passes, max(_LEAST_PASSES, _WORK // (k * max(terms.nnz, 1))))):
-        _move(*arrays, mass, before, labels, counts)
+        _move(arrays, mass, before, labels, counts)
         logs = np.maximum(counts, 0)
         logs += prior[:, None]
         np.log(logs, out=logs)
@@ -101,14 +101,13 @@ def _distributions(terms: csr_array) -> tuple[csr_array, Floats]:
 
 @kernel
 def _move(
-    starts: Ints,
-    terms: NDArray[np.uint32],
-    shares: Floats,
+    rows: Rows,
     mass: Floats,
     before: Ints,
     after: Ints,
     counts: Floats,
 ) -> None:
+    starts, terms, shares = rows
     for row in range(len(after)):
         if before[row] != after[row]:
             for at in range(starts[row], starts[row + 1]):
@@ -119,15 +118,14 @@ def _move(
 
 @kernel
 def _without_self(
-    starts: Ints,
-    terms: NDArray[np.uint32],
-    shares: Floats,
+    rows: Rows,
     mass: Floats,
     labels: Ints,
     counts: Floats,
     prior: Floats,
     rest: Floats,
 ) -> None:
+    starts, terms, shares = rows
     for row in range(len(labels)):
         for at in range(starts[row], starts[row + 1]):
             others = counts[terms[at], labels[row]] - shares[at] * mass[row]

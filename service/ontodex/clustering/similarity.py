@@ -1,17 +1,15 @@
 """Cosines between all pairs of unit rows, a block at a time."""
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontodex.compute import Bits, Floats, Ints, Longs, kernel
+from ontodex.compute import Bits, Floats, Indices, Ints, Longs, kernel
 from ontodex.errors import InvalidInput
-from ontodex.vectors.reduction import csr_parts
+from ontodex.vectors.sparse import Rows
 
 Vectors: TypeAlias = "csr_array[np.float32] | Floats"
-_Unsigned = NDArray[np.uint32]  # as indices, they spare a kernel the test for negative ones
 
 # Cosines that differ by less than this share are equal but for float32 rounding.
 NOISE = 2e-6
@@ -28,7 +26,7 @@ def distinct_rows(vectors: Vectors) -> tuple[Vectors, Ints]:
 
 def row_keys(vectors: Vectors) -> Bits:
     """A 64-bit hash of each row. Rows that differ only in their last bits nearly always agree."""
-    starts, terms, values = csr_parts(csr_array(vectors))
+    starts, terms, values = Rows.of(csr_array(vectors))
     if not np.isfinite(values).all():
         raise InvalidInput("The vectors hold NaN or infinite values. Remove those rows.")
     keys = np.zeros(len(starts) - 1, np.uint64)
@@ -43,11 +41,11 @@ def distinct_keys(keys: Bits) -> tuple[Longs, Ints]:
 
 
 @kernel
-def _hash_rows(starts: Ints, terms: _Unsigned, bits: _Unsigned, keys: Bits) -> None:
+def _hash_rows(starts: Indices, terms: Indices, bits: Indices, keys: Bits) -> None:
     """Sums SplitMix64's finaliser over the entries, so that their order does not matter."""
     for row in range(len(keys)):
         key = np.uint64(0)
-        for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+        for at in range(starts[row], starts[row + 1]):
             mixed = np.uint64(terms[at]) << np.uint64(32) | np.uint64((bits[at] + 8) >> 4)
             mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
             mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
@@ -66,17 +64,13 @@ class Cosines:
             terms, uses = np.unique(vectors.indices, return_counts=True)
             common = uses > _DENSE_SHARE * count
             self._dense, rare = vectors[:, terms[common]].toarray(), vectors[:, terms[~common]]
-        self._rows, self._postings = _arrays(rare), _arrays(rare.tocsc())
+        self._rows, self._postings = Rows.of(rare), Rows.of(csr_array(rare.T))
 
     def block(self, rows: Ints, first_column: int = 0) -> Floats:
         """The dot products of `rows` with every row from `first_column` on."""
         block: Floats = self._dense[rows] @ self._dense[first_column:].T
-        _add_rare_terms(block, rows, first_column, *self._rows, *self._postings)
+        _add_rare_terms(block, rows, first_column, self._rows, self._postings)
         return block
-
-
-def _arrays(matrix: Any) -> tuple[Longs, _Unsigned, Floats]:
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), matrix.data
 
 
 @kernel
@@ -84,19 +78,18 @@ def _add_rare_terms(
     block: Floats,
     rows: Ints,
     first_column: int,
-    row_starts: Longs,
-    terms: _Unsigned,
-    weights: Floats,
-    term_starts: Longs,
-    posted_rows: _Unsigned,
-    posted_weights: Floats,
+    rare: Rows,
+    postings: Rows,
 ) -> None:
+    (row_starts, terms, weights), (term_starts, posted_rows, posted_weights) = rare, postings
     offset = np.uint64(first_column)
     for row in range(len(block)):
         sums = block[row]
         for entry in range(row_starts[rows[row]], row_starts[rows[row] + 1]):
             term, weight = terms[entry], weights[entry]
-            for posting in range(term_starts[term + 1] - 1, term_starts[term] - 1, -1):
+            for posting in range(
+                np.int64(term_starts[term + 1]) - 1, np.int64(term_starts[term]) - 1, -1
+            ):
                 other = posted_rows[np.uint64(posting)]
                 if other < offset:
                     break

@@ -5,7 +5,7 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array
+from scipy.sparse import csr_array
 
 from ontodex.compute import Ints
 from ontodex.lattice.conjunction import shortest_conjunction
@@ -19,8 +19,8 @@ class Defined(NamedTuple):
     shared_with: list[int]
 
 
-def define(rows: list[list[int]], held: csc_array, labels: Ints) -> list[Defined | None]:
-    """`rows` lists each cluster's attributes, and `held` is documents x attributes.
+def define(rows: list[list[int]], held: csr_array, labels: Ints) -> list[Defined | None]:
+    """`rows` lists each cluster's attributes, and `held` is attributes x documents.
 
     Among the shortest conjunctions, the one whose terms best fit the members on their own wins.
     """
@@ -31,6 +31,10 @@ def define(rows: list[list[int]], held: csc_array, labels: Ints) -> list[Defined
     clusters_with = {attribute: np.array(found) for attribute, found in extents.items()}
     documents_with = np.split(held.indices, held.indptr[1:-1])
     sizes = np.bincount(labels[labels >= 0], minlength=len(rows))
+    members_with = {}
+    for at, found in clusters_with.items():
+        counts = np.bincount(labels.take(documents_with[at]) + 1, minlength=len(rows) + 1)
+        members_with[at] = dict(zip(extents[at], counts[found + 1].tolist(), strict=True))
 
     def definition(cluster: int, row: list[int]) -> Defined:
         # The clusters with none of these terms are all alike here, so the last row stands for them.
@@ -39,8 +43,7 @@ def define(rows: list[list[int]], held: csc_array, labels: Ints) -> list[Defined
         fit = []
         for column, at in enumerate(row):
             incidence[near.searchsorted(clusters_with[at]), column] = True
-            hits = np.count_nonzero(labels[documents_with[at]] == cluster)
-            fit.append(hits / (len(documents_with[at]) + sizes[cluster]))
+            fit.append(members_with[at][cluster] / (len(documents_with[at]) + sizes[cluster]))
         context = Context([""] * len(incidence), [""] * len(row), incidence)
         found = shortest_conjunction(context, int(near.searchsorted(cluster)), preference=fit)
         chosen = [row[at] for at in found.attributes.tolist() or [int(np.argmax(fit))]]

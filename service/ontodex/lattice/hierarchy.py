@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontodex.compute import Bools, Ints, Longs
+from ontodex.vectors.sparse import document_frequencies, only_columns, product
 
 Row = dict[int, float]  # one cluster's terms, with their weights
 Above = dict[int, list[int]]  # each concept's ancestors
@@ -29,8 +30,8 @@ def expand(
     counts: csr_array, distances: csr_array, depth: int | None, allowed: Bools | None = None
 ) -> csr_array:
     """Add each concept's counts to those of its ancestors."""
-    used = np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]))
-    return csr_array(counts[:, used] @ lineage(distances, used, depth, allowed))
+    used = np.flatnonzero(document_frequencies(counts))
+    return product(only_columns(counts, used), lineage(distances, used, depth, allowed))
 
 
 def ancestors(

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array, hstack
+from scipy.sparse import csr_array, vstack
 
 from ontodex.compute import Doubles, Ints
 from ontodex.errors import NotFound
@@ -21,6 +21,7 @@ from ontodex.pipeline.sources import english
 from ontodex.text.languages import stem
 from ontodex.text.tokens import without_accents
 from ontodex.vectors.analysis import Analysis
+from ontodex.vectors.sparse import product
 
 _TOUCHED = 0.25  # the least share of members with a match, for an ontology to name their cluster
 
@@ -141,11 +142,14 @@ def _names(
     return names
 
 
-def _documents_with(corpus: Corpus, attributes: list[int]) -> csc_array:
-    """Documents x attributes. A document has a concept if it matches it or one below it."""
+def _documents_with(corpus: Corpus, attributes: list[int]) -> csr_array:
+    """Attributes x documents. A document has a concept if it matches it or one below it."""
     weighted, size = corpus.weighted, len(corpus.ontology)
     wanted = np.array(attributes, np.int64)
     concepts, stems = wanted[wanted < size], wanted[wanted >= size] - size
     below = lineage(corpus.ontology.descendants, concepts, corpus.settings.depth)
-    parts = weighted.matched @ csr_array(below.T), weighted.word_counts[:, stems]
-    return csc_array(hstack(parts, format="csr"))
+    parts = (
+        product(below, csr_array(weighted.matched.T)),
+        csr_array(weighted.word_counts[:, stems].T),
+    )
+    return csr_array(vstack(parts, format="csr"))

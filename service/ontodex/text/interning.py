@@ -75,7 +75,11 @@ def _intern(
                 for at in range(length):
                     lines[line + at] = codes[start + at]
                 lines[line + length] = _NEWLINE
-                slots[slot], keys[number], line_starts[distinct + 1] = number, key, line + length + 1
+                slots[slot], keys[number], line_starts[distinct + 1] = (
+                    number,
+                    key,
+                    line + length + 1,
+                )
                 break
             if keys[number] == key:
                 if key < _HASHED:

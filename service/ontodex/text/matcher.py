@@ -236,7 +236,10 @@ def _shortlist(
         as_verb = (verb > noun) & (verb > other) & (verb_of[own] >= 0)
         leads = may_have_edge(trie, noun_of[own], _key(noun_of[word[after]], flags[after]))
         leads &= noun_of[own] >= 0
-        places[count], readings[count] = at, case + as_noun * _NOUN + as_verb * _VERB + leads * _LEADS
+        places[count], readings[count] = (
+            at,
+            case + as_noun * _NOUN + as_verb * _VERB + leads * _LEADS,
+        )
         count += np.uint64(as_noun | as_verb | leads)
     return np.int64(count)
 

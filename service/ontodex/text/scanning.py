@@ -153,7 +153,11 @@ def _read_word(codes: Codes, kinds: Bytes, start: int) -> tuple[int, int]:
             joins = _kind(codes, kinds, at + 1) == DIGIT
         else:  # U.S.A.
             joins = codes[at] == _DOT and (dotted or at == start + 1)
-            joins = joins and _kind(codes, kinds, at + 1) <= CAPITAL and _kind(codes, kinds, at + 2) > MARK
+            joins = (
+                joins
+                and _kind(codes, kinds, at + 1) <= CAPITAL
+                and _kind(codes, kinds, at + 2) > MARK
+            )
             dotted = dotted or joins
         if not joins:
             break

@@ -4,12 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ontodex.compute import Bools, Bytes, Ints, Longs, in_parallel
+from ontodex.compute import Bools, Bytes, Ints, Longs, in_parallel, split_by_size
 from ontodex.text.characters import Codes, decode, encode
 from ontodex.text.interning import intern_lines, intern_spans
 from ontodex.text.scanning import scan
@@ -38,14 +37,6 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
-
-    def commonest_spellings(self, term_of_word: Ints) -> list[str]:
-        """How each term is most often written. Terms count from 0, and -1 is no term."""
-        term = term_of_word[self.form_word]
-        order = np.lexsort((-self.form_count, term))
-        order = order[term[order] >= 0]
-        forms = self.forms.split("\n")
-        return [forms[form] for form in order[np.diff(term[order], prepend=-1) > 0].tolist()]
 
 
 class _Chunk(NamedTuple):
@@ -93,12 +84,6 @@ def tokenize(
         form_word=form_word,
         form_count=form_count.astype(np.int64),
     )
-
-
-def split_by_size(sizes: Longs, size: int) -> list[slice]:
-    """Runs of consecutive items whose `sizes` add up to about `size`. There is always one."""
-    cuts = np.flatnonzero(np.diff(np.cumsum(sizes + 1) // size)) + 1
-    return [slice(*pair) for pair in pairwise([0, *cuts.tolist(), len(sizes)])]
 
 
 def without_accents(text: str) -> str:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontodex.compute import Bools, Bytes, Ints, Longs, in_parallel, lazy
+from ontodex.compute import Bools, Bytes, Ints, Longs, in_parallel, lazy, split_by_size
 from ontodex.settings import MatchSettings
 from ontodex.text.english import MODALS
 from ontodex.text.languages import fold_words, read_words, stem, stop_words
 from ontodex.text.matcher import Lexicon, Words, find_candidates
-from ontodex.text.tokens import Tokens, split_by_size
+from ontodex.text.tokens import Tokens
 from ontodex.vectors.counting import count_terms
 from ontodex.vectors.senses import Surroundings, choose_senses
 from ontodex.vectors.verdicts import Verdicts, kept_bounds

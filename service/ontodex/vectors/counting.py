@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontodex.compute import Bytes, Floats, Ints, Longs, in_parallel, kernel
+from ontodex.compute import Bytes, Floats, Ints, Longs, in_parallel, kernel, split_by_size
 from ontodex.text.scanning import TITLE
-from ontodex.text.tokens import split_by_size
 
 _CHUNK_ITEMS = 1 << 18
 

@@ -18,11 +18,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontodex.compute import Bytes, Doubles, Floats, Ints, Longs, in_parallel, inlined, kernel
+from ontodex.compute import (
+    Bytes,
+    Doubles,
+    Floats,
+    Ints,
+    Longs,
+    in_parallel,
+    inlined,
+    kernel,
+    split_by_size,
+)
 from ontodex.ontology.concepts import Concepts
 from ontodex.text.scanning import CAPITALISED, CASE, OPENING, TITLE
 from ontodex.text.styles import COMMON
-from ontodex.text.tokens import split_by_size
 from ontodex.vectors.analysis import Analysis, Matches
 from ontodex.vectors.verdicts import Verdicts, kept_bounds
 

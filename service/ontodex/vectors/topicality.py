@@ -12,7 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontodex.compute import Doubles, Floats
-from ontodex.vectors.reduction import multiply, reduce, unit_rows
+from ontodex.vectors.reduction import reduce, unit_rows
+from ontodex.vectors.sparse import multiply
 from ontodex.vectors.weighting import Block, Weighted, join
 
 _DIMENSIONS = 56

@@ -6,18 +6,16 @@ from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from ontodex.compute import Doubles, Floats, Ints, chunks, in_parallel, kernel, lazy
+from ontodex.compute import Doubles, Floats, Ints, Longs, in_parallel, kernel, lazy
 from ontodex.ontology.closure import Reach
 from ontodex.settings import VectorSettings
 from ontodex.vectors.analysis import Analysis
-from ontodex.vectors.reduction import csr_parts
+from ontodex.vectors.sparse import Rows, document_frequencies, only_columns, product
 
 LEADING = 0.5  # from this focus up, concepts lead and words follow
 _BROAD = 1000  # concepts; a thesaurus of this size matches too many everyday words to lead alone
-_CHUNK_ROWS = 2048
 # Keeps texts whose only term is in every text from having no vector at all.
 _LEAST_IDF = 1e-4
 # The default focus and decay. A lexicon's senses are often wrong, so it only enriches the words.
@@ -114,10 +112,6 @@ def place_vectors(
     return Weighted(space, vectors, matched, words, expansion, blocks)
 
 
-def document_frequencies(counts: csr_array) -> Doubles:
-    return np.bincount(counts.indices, minlength=counts.shape[1]).astype(np.float64)
-
-
 def join(
     blocks: Sequence[Block], weights: Floats | Doubles, *, first_needed: bool = False
 ) -> csr_array:
@@ -128,7 +122,7 @@ def join(
     # Column -1 takes the weight of zero that is appended.
     padded = np.append(weights, 0).astype(np.float32)
     parts = tuple(
-        (*csr_parts(counts), column_of, padded[column_of], float(share))
+        (Rows.of(counts), column_of, padded[column_of], float(share))
         for counts, column_of, share in blocks
     )
     size = sum(block.counts.nnz for block in blocks)
@@ -175,13 +169,10 @@ def _expand(
     steps = steps + csr_array(
         (counted, used, np.arange(len(used) + 1, dtype=np.int32)), steps.shape
     )
-    direct = matched[:, used]
-    rows = chunks(matched.shape[0], _CHUNK_ROWS) or [slice(0, 0)]
-    parts = in_parallel(lambda part: direct[part] @ steps, rows)
-    return Expansion(used, steps), csr_array(vstack(parts, format="csr"))
+    return Expansion(used, steps), product(only_columns(matched, used), steps)
 
 
-def _idf(frequencies: Doubles, texts: int, settings: VectorSettings) -> Floats:
+def _idf(frequencies: Longs, texts: int, settings: VectorSettings) -> Floats:
     if settings.idf == "plain":
         return np.maximum(np.log(texts / frequencies), _LEAST_IDF).astype(np.float32)
     return (1 + np.log((1 + texts) / (1 + frequencies))).astype(np.float32)
@@ -206,7 +197,7 @@ def _weigh(
 
 @kernel
 def _join_blocks(
-    blocks: tuple[tuple[Ints, NDArray[np.uint32], Floats, Ints, Floats, float], ...],
+    blocks: tuple[tuple[Rows, Ints, Floats, float], ...],
     first_needed: bool,
     starts: Ints,
     columns: Ints,
@@ -216,9 +207,9 @@ def _join_blocks(
     filled = np.uint64(0)
     for row in range(len(starts) - 1):
         total, row_first = 0.0, filled
-        for block_starts, terms, counts, column_of, weight_of, share in blocks:
+        for (block_starts, terms, counts), column_of, weight_of, share in blocks:
             first, squares = filled, 0.0
-            for at in range(np.uint64(block_starts[row]), np.uint64(block_starts[row + 1])):
+            for at in range(block_starts[row], block_starts[row + 1]):
                 value = counts[at] * weight_of[terms[at]]
                 columns[filled], values[filled] = column_of[terms[at]], value
                 squares += np.float64(value) ** 2
