@@ -173,25 +173,27 @@ def _merge(
 
 def _dendrogram(place: Ints, pairs: Ints, heights: Doubles) -> Tree:
     """The tree over all documents, from the merges of distinct rows in the order found."""
-    documents = len(place)
-    copies: list[list[int]] = [[] for _ in range(len(pairs) + 1 if documents else 0)]
-    for document, row in enumerate(place.tolist()):
-        copies[row].append(document)
-    children: list[tuple[int, int]] = []
-    for nodes in copies:
-        # Pairing them first in, first out keeps the tree shallow.
-        for turn in range(len(nodes) - 1):
-            nodes.append(documents + len(children))
-            children.append((nodes[2 * turn], nodes[2 * turn + 1]))
-    node_of = [nodes[-1] for nodes in copies]
+    documents, made = len(place), len(place) - len(pairs) - 1
     # Rounding must not put a merge below one of its parts.
-    tops, raised = [0.0] * len(copies), heights.tolist()
-    for at, (low, high) in enumerate(pairs.tolist()):
+    lows, highs = pairs.T.tolist()
+    tops, raised = [0.0] * (len(pairs) + 1), heights.tolist()
+    for at, (low, high) in enumerate(zip(lows, highs, strict=True)):
         tops[low] = raised[at] = max(raised[at], tops[low], tops[high])
-    heights = np.array(raised)
-    order = np.argsort(heights, kind="stable")
-    for low, high in pairs[order].tolist():
-        children.append((node_of[low], node_of[high]))
-        node_of[low] = documents + len(children) - 1
-    all_heights = np.concatenate([np.zeros(len(children) - len(pairs)), heights[order]])
+    order = np.argsort(raised, kind="stable")
+
+    by_row, copies = np.argsort(place, kind="stable"), np.bincount(place)
+    ends = copies.cumsum()
+    node_of: list[int] = by_row[ends - 1].tolist()
+    children: list[int] = []  # two for each merge
+    for row in np.flatnonzero(copies > 1).tolist():
+        # Pairing them first in, first out keeps the tree shallow.
+        nodes = by_row[ends[row] - copies[row] : ends[row]].tolist()
+        node = documents + len(children) // 2
+        nodes += range(node, node + len(nodes) - 1)
+        node_of[row] = nodes.pop()
+        children += nodes
+    for node, at in enumerate(order.tolist(), documents + made):
+        children += node_of[lows[at]], node_of[highs[at]]
+        node_of[lows[at]] = node
+    all_heights = np.concatenate([np.zeros(max(made, 0)), np.array(raised)[order]])
     return Tree(documents, np.sort(np.array(children, np.int32).reshape(-1, 2)), all_heights)

@@ -1,5 +1,6 @@
 """What labels and contexts are chosen from: each cluster's salient words and concepts."""
 
+import heapq
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -33,7 +34,6 @@ class Candidates(NamedTuple):
 class Evidence:
     sample: Sample
     usage: Usage
-    stems: Stems
     concepts: Concepts
     distances: csr_array  # from each concept to those that it expands to
 
@@ -56,11 +56,16 @@ class Evidence:
 
     @lazy
     def salient_words(self) -> list[Candidates]:
-        counts = self.sample.counts(self.sample.stem, len(self.stems.names))
+        counts = self.sample.counts(self.sample.stem, len(self.sample.stems.names))
         ranked = heaviest(salience(counts, self.sample), 3 * _CANDIDATES)
-        scores = ranked.scores * [
-            list(map(self.usage.fitness, row)) for row in ranked.terms.tolist()
-        ]
+        scores = np.zeros_like(ranked.scores)
+        for row, stems, plain in zip(scores, *(part.tolist() for part in ranked), strict=True):
+            best = [0.0] * _CANDIDATES
+            for at, (stem, score) in enumerate(zip(stems, plain, strict=True)):
+                if score <= best[0]:  # No fitness is above 1, and judging a word is slow.
+                    break
+                row[at] = score = score * self.usage.fitness(stem)
+                heapq.heappushpop(best, score)
         return self._by_cluster(counts, ranked.rescored(scores, _CANDIDATES))
 
     @lazy
@@ -118,7 +123,7 @@ class Evidence:
 
 def gather_evidence(
     analysis: Analysis,
-    stems: Stems,
+    stems: Stems | None,
     labels: Ints,
     k: int,
     concepts: Concepts,
@@ -126,10 +131,10 @@ def gather_evidence(
     english: English | None,
 ) -> Evidence:
     sample = draw_sample(analysis, stems, labels, k)
-    usage = Usage(sample, analysis.tokens, stems, analysis.analyser.language, english)
+    usage = Usage(sample, analysis.tokens, analysis.analyser.language, english)
     if vocabulary := analysis.analyser.vocabulary if concepts.lexical else None:
         sample = _without_doubtful_matches(sample, usage, concepts, vocabulary.is_verb)
-    return Evidence(sample, usage, stems, concepts, distances)
+    return Evidence(sample, usage, concepts, distances)
 
 
 def commonest(values: Ints | Longs) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from ontodex.clustering.centroids import indicator
 from ontodex.compute import Bools, Doubles, Longs
 from ontodex.lattice.sample import Sample
+from ontodex.vectors.sparse import product
 
 _USUAL_RATE = 0.01  # of a term in other texts, where there are few or none to tell
 _DOUBT = 4  # texts' worth of belief in that rate
@@ -56,7 +57,7 @@ def salience(counts: csr_array, sample: Sample) -> csr_array:
     strength = csr_array(
         (counts.data / (counts.data + half), counts.indices, counts.indptr), counts.shape
     )
-    sums = indicator(sample.group_of, len(sample.groups) - 1) @ strength
+    sums = product(indicator(sample.group_of, len(sample.groups) - 1), strength)
     totals = np.bincount(sums.indices, sums.data, sums.shape[1])
     members = np.repeat(np.diff(sample.groups), np.diff(sums.indptr))
     inside = sums.data / members

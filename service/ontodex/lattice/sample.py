@@ -1,6 +1,6 @@
 """The running text of some members of each cluster: the evidence for how to name things."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -31,6 +31,7 @@ class Sample:
     stem: Ints  # -1 where the token is no term
     concept: Ints  # of the match that starts at the token, or -1
     length: Bytes  # of that match
+    stems: Stems
 
     @lazy
     def group_of(self) -> Ints:
@@ -62,8 +63,11 @@ class Sample:
         return count_terms(self.bounds, term, self.flags, itself, terms, _TITLE_WEIGHT)
 
 
-def draw_sample(analysis: Analysis, stems: Stems, labels: Ints, k: int) -> Sample:
-    """The openings of each cluster's first members, which in content order are a random choice."""
+def draw_sample(analysis: Analysis, stems: Stems | None, labels: Ints, k: int) -> Sample:
+    """The openings of each cluster's first members, which in content order are a random choice.
+
+    Without `stems`, only the sample's words are stemmed.
+    """
     tokens, matches = analysis.tokens, analysis.matches
     group = np.where(labels < 0, k, labels)
     sizes = np.bincount(group, minlength=k + 1)
@@ -84,8 +88,14 @@ def draw_sample(analysis: Analysis, stems: Stems, labels: Ints, k: int) -> Sampl
     first, found = first[whole], found[whole]
     concept, length = np.full(len(word), -1, np.int32), np.zeros(len(word), np.uint8)
     concept[first], length[first] = matches.concept[found], matches.length[found]
+    if stems is None:
+        is_used = np.zeros(len(tokens.words), np.bool_)
+        is_used[word[:-1]] = True
+        # The Porter stemmer is slow, and no better for labels.
+        quick = analysis.analyser.settings.model_copy(update={"stemmer": "snowball"})
+        stems = replace(analysis.analyser, settings=quick).stems(tokens.words, is_used)
     stem = np.append(stems.of_word, np.int32(-1))[word]
-    return Sample(_bounds(kept), bounds, word, flags, stem, concept, length)
+    return Sample(_bounds(kept), bounds, word, flags, stem, concept, length, stems)
 
 
 def runs(starts: Longs, sizes: Longs) -> Longs:

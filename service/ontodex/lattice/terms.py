@@ -8,7 +8,7 @@ from math import hypot
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontodex.compute import Longs
+from ontodex.compute import Ints, Longs
 from ontodex.lattice.evidence import Candidates, Evidence
 from ontodex.lattice.hierarchy import Row, ancestors, fold, inherit
 from ontodex.lattice.salience import heaviest
@@ -23,7 +23,9 @@ _ECHO = 0.7  # the share of an ancestor's weight that makes one child stand for 
 
 def rows_above(weights: csr_array, theta: float, most: int | None = None) -> list[Row]:
     """The entries of each row that are above `theta`, or the `most` heaviest of them."""
-    kept = csr_array(weights.multiply(weights > theta))
+    places = np.flatnonzero(weights.data > theta)
+    parts = weights.data[places], weights.indices[places], places.searchsorted(weights.indptr)
+    kept = csr_array(parts, weights.shape)
     ranked = heaviest(kept, int(np.diff(kept.indptr).max(initial=1)) if most is None else most)
     return [
         dict(zip(terms[terms >= 0].tolist(), scores.tolist(), strict=False))
@@ -31,7 +33,7 @@ def rows_above(weights: csr_array, theta: float, most: int | None = None) -> lis
     ]
 
 
-def by_term(centroids: csr_array, term_of: Longs, terms: int) -> csr_array:
+def by_term(centroids: csr_array, term_of: Ints | Longs, terms: int) -> csr_array:
     """The centroids with their columns renumbered as terms."""
     parts = centroids.data, term_of[centroids.indices].astype(np.int32), centroids.indptr
     # SciPy sorts a matrix in place when it needs to, which must not reorder the centroids.

@@ -9,7 +9,6 @@ from ontodex.lattice.sample import Sample
 from ontodex.text.english import English
 from ontodex.text.scanning import BREAK, CAPITALISED, CAPITALS, CASE, CASELESS, LOWER, OPENING
 from ontodex.text.tokens import Tokens
-from ontodex.vectors.analysis import Stems
 
 # How fit a kind of word is to name a topic. A plain noun has 1.
 NOUN = 0.45  # the least that counts as one
@@ -21,11 +20,12 @@ _FILLER = 0.03
 
 _NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]+y?")
 # Closed classes of English that stop-word lists lack: dates, numbers, pronouns and courtesies.
-_CLOSED = re.compile(
-    r"jan(uary)?|feb(ruary)?|march|apr(il)?|may|june?|july?|aug(ust)?|sept?(ember)?|oct(ober)?"
-    r"|nov(ember)?|dec(ember)?|(mon|tues|wednes|thurs|fri|satur|sun|to|yester)day"
-    r"|one|two|three|four|five|six|seven|eight|nine|ten|hundred|thousand|[mb]illion"
-    r"|(any|some|every|no)(one|body|thing)|thanks|please|hello"
+_CLOSED = frozenset(
+    """jan january feb february march apr april may jun june jul july aug august sep sept september
+    oct october nov november dec december monday tuesday wednesday thursday friday saturday sunday
+    today yesterday one two three four five six seven eight nine ten hundred thousand million
+    billion anyone anybody anything someone somebody something everyone everybody everything noone
+    nobody nothing thanks please hello""".split()  # noqa: SIM905
 )
 
 
@@ -33,10 +33,10 @@ class Usage:
     """Words are indices into `tokens.words`. `english` is None for other languages."""
 
     def __init__(
-        self, sample: Sample, tokens: Tokens, stems: Stems, language: str, english: English | None
+        self, sample: Sample, tokens: Tokens, language: str, english: English | None
     ) -> None:
         self.words, self._language, self._english = tokens.words, language, english
-        size, word = len(tokens.words), sample.word[:-1]
+        size, word, stems = len(tokens.words), sample.word[:-1], sample.stems
         keys = word.astype(np.int64) * (CASE + 1) + (sample.flags[:-1] & CASE)
         self.cases = np.bincount(keys, minlength=size * (CASE + 1)).reshape(size, CASE + 1)
         self.uses = np.bincount(word, minlength=size)
@@ -57,15 +57,16 @@ class Usage:
         self._forms, self._form_count = tokens.forms.split("\n"), tokens.form_count
         self._forms_by_word = np.argsort(tokens.form_word, kind="stable")
         self._form_starts = np.append(0, np.bincount(tokens.form_word).cumsum())
-        self._fitness = {-1: 0.0}
+        self._fitness = dict[int, float]()
 
     @lazy
     def is_filler(self) -> Bools:
         """Per word: it is of a closed class, or mostly follows a number, as a unit does."""
         filler = self._after_number > 0.5
         if self._english:
-            used = np.flatnonzero(self.uses).tolist()
-            filler[[at for at in used if _CLOSED.fullmatch(self.words[at])]] = True
+            filler[
+                [at for at in np.flatnonzero(self.uses).tolist() if self.words[at] in _CLOSED]
+            ] = True
         return filler
 
     def is_name(self, words: Ints | int) -> Bools:

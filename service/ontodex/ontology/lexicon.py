@@ -10,6 +10,7 @@ from ontodex.ontology.concepts import Concepts, LabelKind, Labels
 from ontodex.ontology.salience import label_salience, link_counts
 from ontodex.settings import MatchSettings
 from ontodex.text.english import MODALS, English
+from ontodex.text.interning import as_lines, intern_lines
 from ontodex.text.languages import each_in, read_words, stop_words
 from ontodex.text.matcher import LONGEST_LABEL, Entries, Lexicon
 from ontodex.text.scanning import BREAK, CAPITALS, CASE, OPENING
@@ -107,7 +108,8 @@ def build_lexicon(
     return Lexicon(
         language,
         stemmer,
-        table.rows,
+        intern_lines(as_lines(table.rows))[1],
+        np.array([*table.rows.values(), 0], np.int32),
         table.stem_rows,
         table.namesakes,
         table.spellings,

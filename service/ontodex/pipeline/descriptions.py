@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -18,9 +17,9 @@ from ontodex.lattice.wording import concept_names
 from ontodex.pipeline.clusters import Cluster, Definition, Term
 from ontodex.pipeline.corpus import Corpus
 from ontodex.pipeline.sources import english
+from ontodex.text.interning import as_lines, find_lines, intern_lines
 from ontodex.text.languages import stem
 from ontodex.text.tokens import without_accents
-from ontodex.vectors.analysis import Analysis
 from ontodex.vectors.sparse import product
 
 _TOUCHED = 0.25  # the least share of members with a match, for an ontology to name their cluster
@@ -74,9 +73,6 @@ def describe_clusters(
 def _evidence(corpus: Corpus, labels: Ints, k: int) -> Evidence:
     ontology, analysis = corpus.ontology, corpus.analysis
     stems = analysis.stems if corpus.weighted.space.stems else None
-    if stems is None:  # Only labels need them, so the slow Porter stemmer is spared.
-        quick = corpus.settings.model_copy(update={"stemmer": "snowball"})
-        stems = Analysis(replace(analysis.analyser, settings=quick), analysis.tokens).stems
     words = english() if ontology.settings.language == "en" else None
     return gather_evidence(
         analysis, stems, labels, k, ontology.concepts, ontology.reach.distances, words
@@ -111,11 +107,11 @@ def _context(
     corpus: Corpus, evidence: Evidence, centroids: csr_array, labels: list[Label]
 ) -> tuple[list[Row], float]:
     space, size, theta = corpus.weighted.space, len(corpus.ontology), corpus.settings.theta
-    number = {name: size + at for at, name in enumerate(evidence.stems.names)}
+    names = evidence.sample.stems.names
     # A space that was learnt on other texts has stems that these lack, and no centroid has those.
-    stems = (number.get(name, 0) for name in space.stems)
-    term_of = np.array([*space.concepts.tolist(), *stems], np.int64)
-    weights = terms.by_term(centroids, term_of, size + len(number))
+    stems = find_lines(intern_lines(as_lines(names))[1], as_lines(space.stems))
+    term_of = np.concatenate([space.concepts, np.where(stems < 0, 0, size + stems)])
+    weights = terms.by_term(centroids, term_of, size + len(names))
     if not corpus.settings.fold:
         theta = terms.choose_theta(terms.rows_above(weights, 0, 8)) if theta is None else theta
         return terms.rows_above(weights, theta), theta

@@ -116,7 +116,7 @@ class Model:
         within = np.zeros(len(ontology), np.bool_)
         within[tops] = within[ontology.descendants[tops].indices] = True
         centroids = self.centroids[[one.id for one in chosen]][:, : len(self.space.concepts)]
-        weights = by_term(centroids, self.space.concepts.astype(np.int64), len(ontology))
+        weights = by_term(centroids, self.space.concepts, len(ontology))
         own = [{ontology.number(t.concept): t for t in one.concepts if t.concept} for one in chosen]
         described = [{at: term.weight for at, term in row.items()} for row in own]
         shown = {at: term.label for row in own for at, term in row.items()}

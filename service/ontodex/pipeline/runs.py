@@ -90,8 +90,7 @@ def divide(
     """Cluster some rows. If that means choosing k, the score of each k comes too."""
 
     def points_of(terms: csr_array) -> Points:
-        given = None if corpus.embeddings is None else corpus.embeddings[rows]
-        return Points.of(terms[rows] if len(rows) < len(corpus) else terms, given, settings)
+        return Points.of(terms, corpus.embeddings, rows, settings)
 
     with serial_blas():
         k, k_scores, points = settings.k, {}, points_of(corpus.features)

@@ -9,6 +9,7 @@ import numpy as np
 from ontodex.compute import Bools, Bytes, Doubles, Floats, Indices, Ints, Longs, inlined, kernel
 from ontodex.text.english import BEFORE_NOUN, BEFORE_VERB, TO
 from ontodex.text.inflection import likeliest_base
+from ontodex.text.interning import Table, as_lines, find_lines
 from ontodex.text.languages import stem
 from ontodex.text.scanning import BREAK, CAPITALISED, CAPITALS, CASE, LOWER, SHOUTED
 from ontodex.text.tokens import Tokens
@@ -56,7 +57,8 @@ class Lexicon:
 
     language: str
     stemmer: str | None  # set where words are compared by stem
-    rows: dict[str, int]
+    words: Table  # of labels
+    rows: Ints  # of each of those, and last a 0
     stem_rows: dict[str, int]
     namesakes: dict[str, list[str]]  # by stem, where several words of labels have it
     spellings: Spellings
@@ -64,15 +66,19 @@ class Lexicon:
     entries: Entries
 
     def look_up(self, words: list[str]) -> Ints:
-        rows = np.fromiter(map(self.rows.get, words, repeat(0)), np.int32, len(words))
+        rows = self._rows_of(words)
         if self.stemmer is None:
             return rows
         stems = stem(words, self.language, self.stemmer)
         by_stem = np.fromiter(map(self.stem_rows.get, stems, repeat(0)), np.int32, len(words))
-        for at, root in enumerate(stems):
-            if root in self.namesakes and not rows[at]:
-                rows[at] = self.rows[likeliest_base(words[at], self.namesakes[root], self.language)]
+        unsure = [at for at, root in enumerate(stems) if root in self.namesakes and not rows[at]]
+        rows[unsure] = self._rows_of(
+            [likeliest_base(words[at], self.namesakes[stems[at]], self.language) for at in unsure]
+        )
         return np.where(rows > 0, rows, by_stem)
+
+    def _rows_of(self, words: list[str]) -> Ints:
+        return self.rows[find_lines(self.words, as_lines(words))]
 
 
 class Candidates(NamedTuple):
@@ -99,7 +105,7 @@ class Words(NamedTuple):
 
     @classmethod
     def of(cls, lexicon: Lexicon, rows: Ints, ignored: Bools) -> "Words":
-        return cls(rows, Spellings(*(part.take(rows, 0) for part in lexicon.spellings)), ignored)
+        return cls(rows, Spellings._make(part.take(rows, 0) for part in lexicon.spellings), ignored)
 
 
 class _Scratch(NamedTuple):
@@ -218,7 +224,7 @@ def _key(symbol: int, flags: int) -> int:
 @inlined
 def _shortlist(
     word: Indices, flags: Bytes, mark: int, words: Words, trie: Trie, scratch: _Scratch
-) -> int:
+) -> np.uint64:
     """Fill `scratch` for one text, and count its places. Branches here would be guessed badly."""
     (noun_of, verb_of, odds, cue_of), (seen, places, readings, _, _) = words.spellings, scratch
     for at in range(len(word)):
@@ -241,7 +247,7 @@ def _shortlist(
             case + as_noun * _NOUN + as_verb * _VERB + leads * _LEADS,
         )
         count += np.uint64(as_noun | as_verb | leads)
-    return np.int64(count)
+    return count
 
 
 @inlined

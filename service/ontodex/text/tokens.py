@@ -58,9 +58,9 @@ def tokenize(
     """
     parts = split_by_size(np.fromiter(map(len, texts), np.int64, len(texts)), _CHUNK_CHARACTERS)
     chunks = in_parallel(lambda part: _read_chunk(texts[part] or [""], spans), parts)
-    form_of, lines = intern_lines(np.concatenate([chunk.forms for chunk in chunks]))
-    forms = decode(lines)
-    form_word, lines = intern_lines(encode(_fold(forms, accents, dotless)))
+    form_of, table = intern_lines(np.concatenate([chunk.forms for chunk in chunks]))
+    forms = decode(table.lines)
+    form_word, table = intern_lines(encode(_fold(forms, accents, dotless)))
 
     bounds = np.concatenate([[0], *(chunk.counts for chunk in chunks)]).cumsum()[: len(texts) + 1]
     word = np.empty(bounds[-1], np.int32)
@@ -74,7 +74,7 @@ def tokenize(
     in_parallel(renumber, range(len(chunks)))
     form_count = np.bincount(form_of, np.concatenate([chunk.form_count for chunk in chunks]))
     return Tokens(
-        words=decode(lines).split("\n")[:-1],
+        words=decode(table.lines).split("\n")[:-1],
         word=word,
         flags=np.concatenate([chunk.flags for chunk in chunks]),
         bounds=bounds,
@@ -94,13 +94,13 @@ def without_accents(text: str) -> str:
 
 def _read_chunk(texts: Sequence[str], with_spans: bool) -> _Chunk:
     found = scan(texts)
-    form, forms = intern_spans(found.codes, found.starts, found.ends)
+    form, table = intern_spans(found.codes, found.starts, found.ends)
     spans = np.empty((0, 2), np.int32)
     if with_spans:
         offsets = np.repeat(found.offsets.astype(np.int32), found.counts)
         spans = np.column_stack([found.starts, found.ends]).view(np.int32) - offsets[:, None]
     flags = found.flags.copy()
-    return _Chunk(form, forms, np.bincount(form), flags, found.counts, spans, found.unspaced)
+    return _Chunk(form, table.lines, np.bincount(form), flags, found.counts, spans, found.unspaced)
 
 
 def _fold(forms: str, accents: bool, dotless: bool) -> str:

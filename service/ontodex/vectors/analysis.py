@@ -12,7 +12,9 @@ from scipy.sparse import csr_array
 
 from ontodex.compute import Bools, Bytes, Ints, Longs, in_parallel, lazy, split_by_size
 from ontodex.settings import MatchSettings
+from ontodex.text.characters import decode
 from ontodex.text.english import MODALS
+from ontodex.text.interning import as_lines, intern_lines
 from ontodex.text.languages import fold_words, read_words, stem, stop_words
 from ontodex.text.matcher import Lexicon, Words, find_candidates
 from ontodex.text.tokens import Tokens
@@ -33,7 +35,7 @@ class Matches(NamedTuple):
 
 
 class Stems(NamedTuple):
-    names: list[str]
+    names: list[str]  # by first appearance
     of_word: Ints  # an index into `names` for each of `Tokens.words`; -1 where it is no term
 
 
@@ -60,6 +62,22 @@ class Analyser:
             return fold_words(self.own_stop_words, self.language)
         return stop_words(self.language) | (MODALS if self.language == "en" else frozenset())
 
+    def stems(self, words: list[str], wanted: Bools | None = None) -> Stems:
+        """Those of the words, or of the `wanted` ones, that are terms."""
+        stops = self.stop_words
+        places = range(len(words)) if wanted is None else np.flatnonzero(wanted).tolist()
+        kept = [
+            at
+            for at in places
+            if len(word := words[at]) > 1
+            and (word[0].isalpha() or word[-1].isalpha())
+            and word not in stops
+        ]
+        found = stem([words[at] for at in kept], self.language, self.settings.stemmer)
+        of_word = np.full(len(words), -1, np.int32)
+        of_word[kept], table = intern_lines(as_lines(found))
+        return Stems(decode(table.lines).split("\n")[:-1], of_word)
+
     def __call__(
         self, texts: Sequence[str], *, spans: bool = False, verdicts: Verdicts | None = None
     ) -> "Analysis":
@@ -80,19 +98,7 @@ class Analysis:
     @lazy
     def stems(self) -> Stems:
         """The plain terms: stems of words that are not stop words, numbers or single letters."""
-        words, stops = self.tokens.words, self.analyser.stop_words
-        kept = [
-            at
-            for at, word in enumerate(words)
-            if len(word) > 1 and word not in stops and (word[0].isalpha() or word[-1].isalpha())
-        ]
-        language, stemmer = self.analyser.language, self.analyser.settings.stemmer
-        found = stem([words[at] for at in kept], language, stemmer)
-        names = sorted(set(found))
-        number = dict(zip(names, range(len(names)), strict=True))
-        of_word = np.full(len(words), -1, np.int32)
-        of_word[kept] = np.fromiter(map(number.__getitem__, found), np.int32, len(found))
-        return Stems(names, of_word)
+        return self.analyser.stems(self.tokens.words)
 
     @lazy
     def rows(self) -> Ints:

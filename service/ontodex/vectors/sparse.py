@@ -84,9 +84,14 @@ def only_columns(matrix: csr_array, used: Ints | Longs) -> csr_array:
 
 def document_frequencies(counts: csr_array) -> Longs:
     """How many rows have an entry in each column."""
-    found = np.zeros(counts.shape[1], np.int64)
-    _tally(Rows.of(counts).columns, found)
-    return found
+    return tally(counts.indices, counts.shape[1])
+
+
+def tally(numbers: Ints, size: int) -> Longs:
+    """`np.bincount` for numbers in `range(size)`, without its copy and its checks."""
+    counts = np.zeros(size, np.int64)
+    _tally(numbers.astype(np.int32, copy=False).view(np.uint32), counts)
+    return counts
 
 
 @reordering_kernel
@@ -128,6 +133,6 @@ def _product(left: Rows, right: Rows, sums: Floats, last_row: Ints, out: Rows) -
 
 
 @kernel
-def _tally(columns: Indices, counts: Longs) -> None:
-    for at in range(len(columns)):
-        counts[columns[at]] += 1
+def _tally(numbers: Indices, counts: Longs) -> None:
+    for at in range(len(numbers)):
+        counts[numbers[at]] += 1

@@ -12,7 +12,7 @@ from ontodex.compute import Doubles, Floats, Ints, Longs, in_parallel, kernel, l
 from ontodex.ontology.closure import Reach
 from ontodex.settings import VectorSettings
 from ontodex.vectors.analysis import Analysis
-from ontodex.vectors.sparse import Rows, document_frequencies, only_columns, product
+from ontodex.vectors.sparse import Rows, document_frequencies, only_columns, product, tally
 
 LEADING = 0.5  # from this focus up, concepts lead and words follow
 _BROAD = 1000  # concepts; a thesaurus of this size matches too many everyday words to lead alone
@@ -80,7 +80,7 @@ def fit_vectors(
     matched = analysis.concept_counts(settings.title_weight)
     focus, decay = _focus_and_decay(matched, settings, lexical)
     words = _word_counts(analysis, settings, focus)
-    uses = np.bincount(analysis.matches.concept, minlength=matched.shape[1])
+    uses = tally(analysis.matches.concept, matched.shape[1])
     rare = np.flatnonzero((uses > 0) & (uses < settings.min_count)).astype(np.int32)
     expansion, expanded = _expand(matched, reach, settings.depth, decay, rare, focus)
 
@@ -88,8 +88,11 @@ def fit_vectors(
     if settings.min_count > 1 and focus < 1:
         stem_df[analysis.stem_counts().sum(axis=0) < settings.min_count] = 0
     concepts, stems = np.flatnonzero(concept_df), np.flatnonzero(stem_df)
+    # In order of appearance, a model's stems would spell out the first texts.
+    every = analysis.stems.names if len(stems) else []
+    stems = np.array(sorted(stems.tolist(), key=every.__getitem__), np.int64)
     idf = _idf(np.concatenate([concept_df[concepts], stem_df[stems]]), len(analysis), settings)
-    names = [analysis.stems.names[stem] for stem in stems.tolist()]
+    names = [every[stem] for stem in stems.tolist()]
     space = Space(concepts.astype(np.int32), names, idf, rare, focus, decay)
     stem_column = np.full(words.shape[1], -1, np.int32)
     stem_column[stems] = np.arange(len(concepts), len(space))
