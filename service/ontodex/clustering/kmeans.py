@@ -50,10 +50,10 @@ def keep_all(before: Ints, after: Ints) -> Ints:
     return after
 
 
-def tree_over(points: Vectors, labels: Ints) -> Tree:
+def tree_over(points: Vectors, labels: Ints, size_power: float = 1.0) -> Tree:
     """Merge the clusters by Ward's criterion. A height is about the mean cosine lost so far."""
     sums = sums_of(points, labels)
-    weights = np.maximum(strengths_of(sums), 1e-6)
+    weights = np.maximum(strengths_of(sums), 1e-6) ** size_power
     tree = agglomerate(unit_rows(sums), linkage="ward", weights=weights).dendrogram
     assert tree is not None
     return Tree(tree.leaves, tree.children, np.cumsum(tree.heights**2 / 2) / len(labels))

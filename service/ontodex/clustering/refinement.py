@@ -20,9 +20,10 @@ from ontodex.vectors.sparse import Rows, multiply
 _MOST_CELLS = 1 << 26  # terms x clusters; past it, the clusters stay as they are
 _MOST_PASSES = 12
 # A large collection starts nearer to its end, so it gets fewer.
-_LEAST_PASSES = 3
+_LEAST_PASSES = 5
 _WORK = 200_000_000  # entries x clusters x passes
-_SMOOTHING = 0.4  # the prior's mass, as a share of a mean cluster's
+# The prior's mass, as a share of a mean cluster's. Each of many clusters sees few of the terms.
+_CLUSTERS, _SMOOTHING = (20, 80), (0.4, 1.6)
 # The likelihood's weight against the cosine grows with the number of terms that it is a mean of.
 _TERMS_FOR_PARITY = 40
 _MOST_WEIGHT = 1.3
@@ -47,7 +48,7 @@ def refine(
     shares, mass = _distributions(terms)
     weight = trust * min(_MOST_WEIGHT, (terms.nnz / len(labels) / _TERMS_FOR_PARITY) ** 0.4)
     prior = np.sqrt(shares.T @ mass) + np.float32(1e-9)
-    prior *= _SMOOTHING * len(labels) / k / prior.sum()
+    prior *= np.interp(k, _CLUSTERS, _SMOOTHING) * len(labels) / k / prior.sum()
     arrays, parts = Rows.of(shares), chunks(len(labels), CHUNK_ROWS)
     blocks = [shares[part] for part in parts]
     counts = np.zeros((terms.shape[1], k), np.float32)

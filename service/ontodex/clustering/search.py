@@ -24,6 +24,9 @@ _SPLIT_PASSES = 6
 _SPARE_PIECES = 8  # beyond two for each cluster
 _PIECES_IN_ALL = 120  # over all tries
 _DETAILS = 1.0, 0.5, 0.33, 0.75  # each try's share of the rank; a coarser space sees broader topics
+# Ward's criterion makes sizes equal, which topics' are not: it joins small topics, and leaves a
+# large one in pieces. So sizes count for less.
+_SIZE_POWER = 0.75
 _TRIAL_PASSES = 4
 _TRIAL_WORK = 40  # clusters x passes; a few broad clusters are cheap, and slow to settle
 
@@ -50,7 +53,7 @@ def search(points: Points, vectors: Vectors, k: int, progress: Callable[[float],
 
 def merge_back(points: Vectors, pieces: Ints, k: int) -> Ints:
     """Join the clusters of `pieces` into `k`, and let the rows settle."""
-    return settle(points, cut(tree_over(points, pieces), k=k).labels[pieces])
+    return settle(points, cut(tree_over(points, pieces, _SIZE_POWER), k=k).labels[pieces])
 
 
 def _best(points: Points, rows: Ints, some: Vectors, tries: list[Ints]) -> Ints:

@@ -58,14 +58,13 @@ class Cosines:
 
     def __init__(self, vectors: Vectors) -> None:
         count = vectors.shape[0]
-        rare: csr_array
         if isinstance(vectors, np.ndarray):
             self._dense, rare = vectors, csr_array((count, 0), dtype=np.float32)
         else:
             terms, uses = np.unique(vectors.indices, return_counts=True)
             common = uses > _DENSE_SHARE * count
             self._dense, rare = vectors[:, terms[common]].toarray(), vectors[:, terms[~common]]
-        self._rows, self._postings = Rows.of(rare), Rows.of(rare.T.tocsr())
+        self._rows, self._postings = Rows.of(rare), Rows.of(csr_array(rare.T))
 
     def block(self, rows: Ints, first_column: int = 0) -> Floats:
         """The dot products of `rows` with every row from `first_column` on."""

@@ -1,6 +1,6 @@
 """Sparse arithmetic in float32 on every core. SciPy's own runs on one."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -30,7 +30,7 @@ class Rows(NamedTuple):
     values: Floats
 
     @classmethod
-    def of(cls, matrix: csr_array) -> "Rows":
+    def of(cls, matrix: "csr_array[Any, Any]") -> "Rows":
         starts, columns = (
             part.astype(np.int32, copy=False).view(np.uint32)
             for part in (matrix.indptr, matrix.indices)
