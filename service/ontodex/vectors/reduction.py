@@ -7,9 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontodex.compute import Doubles, Floats, chunks, in_parallel
-from ontodex.vectors.sparse import multiply
+from ontodex.vectors.sparse import aligned_zeros, multiply
 
 _CHUNK_ROWS = 8192
+_MOST_ROWS = 30_000  # The directions are learnt from no more. Further rows hardly change them.
 _LANES = 16  # widths that are multiples of this fill the processor's vector registers
 _SPARE = 8  # the last directions converge slowly, so a few more than needed are followed
 
@@ -19,12 +20,15 @@ def reduce(vectors: csr_array, dimensions: int, *, seed: int, passes: int) -> Fl
 
     There are fewer columns if the rank is lower. Rows are not scaled to unit length.
     """
-    by_term = csr_array(vectors.T)
+    some = vectors
+    if vectors.shape[0] > _MOST_ROWS:
+        some = vectors[np.arange(_MOST_ROWS) * vectors.shape[0] // _MOST_ROWS]
+    by_term = csr_array(some.T)
     width = -(-(dimensions + _SPARE) // _LANES) * _LANES
     random = np.random.default_rng(seed)
-    basis = random.random((vectors.shape[0], width), np.float32) - np.float32(0.5)
+    basis = random.random((some.shape[0], width), np.float32) - np.float32(0.5)
     for _ in range(passes):
-        basis = multiply(vectors, multiply(by_term, basis))
+        basis = multiply(some, multiply(by_term, basis))
         turn, lengths = _axes(basis)
         basis = _turned(basis, turn / lengths)
     terms = multiply(by_term, basis)
@@ -47,7 +51,7 @@ def _axes(rows: Floats) -> tuple[Doubles, Doubles]:
 
 
 def _turned(rows: Floats, turn: Doubles) -> Floats:
-    turned, narrow = np.empty((len(rows), turn.shape[1]), np.float32), turn.astype(np.float32)
+    turned, narrow = aligned_zeros(len(rows), turn.shape[1]), turn.astype(np.float32)
     parts = chunks(len(rows), _CHUNK_ROWS)
     in_parallel(lambda part: np.matmul(rows[part], narrow, out=turned[part]), parts)
     return turned

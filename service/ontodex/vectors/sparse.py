@@ -20,6 +20,7 @@ from ontodex.compute import (
 _CHUNK_ROWS = 2048
 _LEAST_CHUNK_ENTRIES = 1 << 14
 _CHUNKS = 16
+_CACHE_LINE = 64  # bytes
 
 
 class Rows(NamedTuple):
@@ -41,9 +42,16 @@ class Rows(NamedTuple):
         return self._replace(starts=self.starts[rows.start : rows.stop + 1])
 
 
+def aligned_zeros(height: int, width: int) -> Floats:
+    """Starts on a cache line, as NumPy's arrays need not, so that reading a row touches fewer."""
+    spare = np.zeros(height * width + _CACHE_LINE // 4, np.float32)
+    first = -spare.ctypes.data % _CACHE_LINE // 4
+    return spare[first : first + height * width].reshape(height, width)
+
+
 def multiply(sparse: csr_array, dense: Floats) -> Floats:
     """`sparse @ dense`."""
-    result = np.zeros((sparse.shape[0], dense.shape[1]), np.float32)
+    result = aligned_zeros(sparse.shape[0], dense.shape[1])
     rows, dense = Rows.of(sparse), np.ascontiguousarray(dense, np.float32)
     parts = chunks(len(result), _CHUNK_ROWS)
     in_parallel(lambda part: _multiply(rows.part(part), dense, result[part]), parts)
