@@ -25,8 +25,8 @@ def data_folder() -> Path:
     return Path(os.environ.get("ONTODEX_TEST_DATA") or sys.exit("Set ONTODEX_TEST_DATA."))
 
 
-def read_records(name: str) -> list[dict[str, Any]]:
-    with gzip.open(data_folder() / "corpora" / f"{name}.jsonl.gz") as lines:
+def read_records(name: str, folder: str = "corpora") -> list[dict[str, Any]]:
+    with gzip.open(data_folder() / folder / f"{name}.jsonl.gz") as lines:
         return [json.loads(line) for line in lines]
 
 

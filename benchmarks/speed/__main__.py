@@ -1,7 +1,6 @@
 """`python -m speed [ROW ...]` prints the tables. Each side runs in a process of its own."""
 
 import json
-import os
 import subprocess
 import sys
 from typing import Any
@@ -23,8 +22,8 @@ def shown(result: dict[str, Any]) -> str:
 
 
 def main(chosen: list[str]) -> None:
-    if "ONTODEX_TEST_DATA" not in os.environ or set(chosen) - {*ROWS, "waiting"}:
-        sys.exit(f"Set ONTODEX_TEST_DATA, and choose among: {' '.join(ROWS)} waiting")
+    if set(chosen) - {*ROWS, "waiting"}:
+        sys.exit(f"Choose among: {' '.join(ROWS)} waiting")
     print(
         "| Work | Ontodex | Peer | Its figures | Times as fast | Aim |\n|---|---|---|---|---|---|"
     )

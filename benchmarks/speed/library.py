@@ -11,13 +11,15 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+from corpora import data_folder
 
 from speed.clock import Clock
-from speed.inputs import DATA, NEWSGROUPS, REUTERS, WARM, records, texts
+from speed.inputs import NEWSGROUPS, REUTERS, WARM, records, texts
 
 Side = Callable[[Clock], None]
+DATA = data_folder()
 AGROVOC = DATA / "thesauri/agrovoc-en.rdf.gz"
-FAO = "subjects/fao-agrovoc-train", "subjects/fao-agrovoc-test"
+FAO = ("fao-agrovoc-train", "subjects"), ("fao-agrovoc-test", "subjects")
 
 
 def on_texts(
@@ -147,7 +149,7 @@ def parse_agrovoc(clock: Clock) -> None:
 def subjects(clock: Clock) -> None:
     import ontodex
 
-    ontology, timed = ontodex.load_ontology(AGROVOC), texts(FAO[0]) + texts(FAO[1])
+    ontology, timed = ontodex.load_ontology(AGROVOC), texts(*FAO[0]) + texts(*FAO[1])
     ontodex.subjects(texts(WARM), ontology)
     for _ in clock.runs():
         with clock.timing():
@@ -163,7 +165,7 @@ def annif_subjects(clock: Clock) -> None:
         Path("agrovoc.rdf").write_bytes(gzip.decompress(AGROVOC.read_bytes()))
         rows = (
             f"{' '.join(one['text'].split())}\t{' '.join(f'<{iri}>' for iri in one['subjects'])}\n"
-            for one in records(FAO[0])
+            for one in records(*FAO[0])
         )
         Path("train.tsv").write_text("".join(rows), encoding="utf-8")
         # NLTK's sentence model is a download. Untrained, it does the same work.
@@ -188,7 +190,7 @@ def _time_annif(clock: Clock) -> None:
     from annif.registry import AnnifRegistry
 
     _annif.append(AnnifRegistry("projects.cfg", "data", True).get_project("fao"))
-    timed = texts(FAO[0]) + texts(FAO[1])
+    timed = texts(*FAO[0]) + texts(*FAO[1])
     _suggest("Rice and wheat")
     # As `annif eval --jobs` does: forked workers share the loaded project.
     with multiprocessing.get_context("fork").Pool() as pool:

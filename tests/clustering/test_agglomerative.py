@@ -6,10 +6,11 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
+from clustering.trees import leaves_under
 from clustering.unit_rows import text_like, unit
 from ontodex.clustering.agglomerative import DISTINCT_LIMIT, agglomerate
 from ontodex.clustering.linkage import LINKAGES
-from ontodex.clustering.tree import leaves_under, roots
+from ontodex.clustering.tree import roots
 from ontodex.errors import Cancelled, InvalidInput, LimitExceeded
 
 every_linkage = pytest.mark.parametrize("linkage", LINKAGES)

@@ -6,7 +6,7 @@ import pytest
 
 import ontodex
 from clustering.topics import groups, on_topics, story_field
-from ontodex.clustering.tree import leaves_under
+from clustering.trees import leaves_under
 from thesauri import stories
 
 

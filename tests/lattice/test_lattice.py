@@ -141,16 +141,6 @@ def test_public_contexts_have_their_published_sizes(data, name, count):
     assert len(build_lattice(Context(*read_cxt(source)))) == count
 
 
-def test_sub_contexts_keep_the_chosen_order():
-    context = named([[1, 0, 0], [0, 1, 1], [1, 1, 0]]).with_objects([2, 0])
-    assert context.without_unused_attributes().attributes == ["m0", "m1"]
-    part = context.with_attributes(np.array([1, 0]))
-    assert (part.objects, part.attributes) == (["g2", "g0"], ["m1", "m0"])
-    assert part.incidence.tolist() == [[True, True], [False, True]]
-    assert context.with_objects([]).incidence.shape == (0, 3)
-    assert context.with_attributes([]).incidence.shape == (2, 0)
-
-
 def test_a_table_of_the_wrong_shape_is_refused():
     with pytest.raises(InvalidInput, match="2 objects"):
         Context(["a", "b"], ["m"], [[True, False]])

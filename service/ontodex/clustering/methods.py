@@ -38,7 +38,7 @@ def _bisecting(points: Points, k: int | None, report: Report) -> Partition:
 def _agglomerative(points: Points, k: int | None, report: Report) -> Partition:
     settings, vectors = points.settings, points.vectors(k)
     if len(points) > DISTINCT_LIMIT:
-        rough = agglomerate_roughly(points, k, report)
+        rough = agglomerate_roughly(points, vectors, k, report)
         if settings.refine and k is not None:
             return replace(finished(points, vectors, rough.labels, report), is_approximate=True)
         return replace(rough, labels=rough.labels[points.place])

@@ -14,6 +14,7 @@ from ontodex.clustering.centroids import indicator
 from ontodex.clustering.kmeans import keep_all, nearest, sums_of
 from ontodex.clustering.points import Points
 from ontodex.clustering.search import split
+from ontodex.clustering.similarity import Vectors
 from ontodex.clustering.tree import Partition
 
 MICRO_CLUSTERS = 4_000
@@ -21,16 +22,19 @@ _PASSES = 2
 
 
 def agglomerate_roughly(
-    points: Points, k: int | None, report: Callable[[float], None]
+    points: Points, vectors: Vectors, k: int | None, report: Callable[[float], None]
 ) -> Partition:
-    """A label for each row of `points`, and no dendrogram."""
-    settings, dense = points.settings, points.dense(k)
+    """A label for each row of `points`, and no dendrogram. `vectors` is `points.vectors(k)`."""
+    settings, dense = (
+        points.settings,
+        vectors if isinstance(vectors, np.ndarray) else points.dense(k),
+    )
     count = min(max(MICRO_CLUSTERS, 2 * (k or 0)), len(points))
     micro = split(dense, count, np.random.default_rng(settings.seed), lambda: report(0))
     for _ in range(_PASSES):
         micro = keep_all(micro, nearest(dense, sums_of(dense, micro)))
     copies = np.bincount(points.place).astype(np.float32)
-    sums = csr_array(indicator(micro, count) @ diags_array(copies) @ points.vectors(k))
+    sums = csr_array(indicator(micro, count) @ diags_array(copies) @ vectors)
     # The product of two means is the mean cosine of their members, which average linkage asks for.
     weights = np.bincount(micro, copies).astype(np.float64)
     if settings.linkage != "average":

@@ -86,18 +86,6 @@ def graft(tree: Tree, branches: Sequence[Tree]) -> Tree:
     return Tree(leaves, joined.astype(np.int32), np.concatenate([heights[order], tree.heights]))
 
 
-def leaves_under(tree: Tree, node: int) -> Ints:
-    """The leaves at or below `node`, from left to right."""
-    leaves, pending = [], [node]
-    while pending:
-        node = pending.pop()
-        if node < tree.leaves:
-            leaves.append(node)
-        else:
-            pending += tree.children[node - tree.leaves, ::-1].tolist()
-    return np.array(leaves, np.int32)
-
-
 def roots(tree: Tree) -> Ints:
     """The nodes that have no parent: one for each tree of the forest."""
     nodes = np.arange(tree.leaves + len(tree.children), dtype=np.int32)

@@ -1,14 +1,11 @@
 """A formal context: which objects have which attributes."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ontodex.compute import Bools, Ints, Longs
+from ontodex.compute import Bools
 from ontodex.errors import InvalidInput
-
-Indices = Sequence[int] | Ints | Longs
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,17 +29,3 @@ class Context:
         # A lattice reads its context long after it was built.
         incidence.flags.writeable = False
         object.__setattr__(self, "incidence", incidence)
-
-    def with_objects(self, objects: Indices) -> "Context":
-        """The sub-context of these objects, in the order given, with every attribute."""
-        names = [self.objects[index] for index in objects]
-        return Context(names, self.attributes, self.incidence[list(objects)])
-
-    def with_attributes(self, attributes: Indices) -> "Context":
-        """The sub-context of these attributes, in the order given, with every object."""
-        names = [self.attributes[index] for index in attributes]
-        return Context(self.objects, names, self.incidence[:, list(attributes)])
-
-    def without_unused_attributes(self) -> "Context":
-        """Drop the attributes that no object has, which would only label an empty bottom node."""
-        return self.with_attributes(np.flatnonzero(self.incidence.any(axis=0)))

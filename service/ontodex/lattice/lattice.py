@@ -1,5 +1,6 @@
 """The concept lattice of a formal context, whole or cut to an iceberg."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import numpy as np
 from ontodex.compute import Bits, Bools, Ints
 from ontodex.errors import InvalidInput, LimitExceeded
 from ontodex.lattice.bitsets import Columns, clarify, closed_sets, covers, pack, unpack
-from ontodex.lattice.context import Context, Indices
+from ontodex.lattice.context import Context
 
 NODE_LIMIT = 5_000_000
 INTENT_BYTES_LIMIT = 2**28  # lowers the node limit of a context with very many attributes
@@ -72,7 +73,7 @@ class ConceptLattice:
         """The lowest node that has the object; in an iceberg, as `node_of` chooses."""
         return self.node_of(_indices(self.context.incidence[obj]))
 
-    def node_of(self, attributes: Indices) -> int:
+    def node_of(self, attributes: Sequence[int] | Ints) -> int:
         """Where a new object with these attributes belongs. The lattice does not change.
 
         That is the lowest node whose whole intent the object has. Among several, the one with
