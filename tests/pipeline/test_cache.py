@@ -38,19 +38,26 @@ def test_new_code_ignores_what_old_code_stored(folder, monkeypatch):
     assert cache.cached("key", lambda: "new") == "new"
 
 
+def with_another_word(data):
+    for encoding in ("utf-8", "utf-32-le"):
+        data = data.replace("wheat".encode(encoding), "whale".encode(encoding))
+    return data
+
+
 @pytest.mark.parametrize(
     "damage",
-    [lambda data: b"", lambda data: data[:-9], lambda data: data.replace(b"wheat", b"whale")],
+    [lambda data: b"", lambda data: data[:-9], with_another_word],
     ids=["emptied", "cut", "altered"],
 )
 def test_a_damaged_file_is_made_again(folder, damage):
     load_afresh().analyser()
     sizes = {path: path.stat().st_size for path in folder.iterdir()}
     assert len(sizes) == 2
-    for path in sizes:
-        path.write_bytes(damage(path.read_bytes()))
+    damaged = {path: damage(path.read_bytes()) for path in sizes}
+    for path, data in damaged.items():
+        path.write_bytes(data)
     assert names(load_afresh(), "wheat or whale") == ["wheat"]
-    assert all(b"wheat" in path.read_bytes() for path in sizes)
+    assert all(path.read_bytes() != data for path, data in damaged.items())
 
 
 @pytest.mark.parametrize("obstacle", ["read-only", "a file"])
