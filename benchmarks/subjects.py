@@ -1,14 +1,15 @@
 """Scores untrained subjects against those that professional indexers assigned.
 
 ONTODEX_TEST_DATA=path/to/data python benchmarks/subjects.py
+
+Annif is scored too, if it is installed.
 """
 
-import gzip
-import json
-import os
-import sys
-from pathlib import Path
+from importlib.util import find_spec
 from statistics import fmean
+
+import mllm
+from corpora import data_folder, read_records
 
 import ontodex
 
@@ -20,23 +21,25 @@ THESAURI = {
 }
 
 
-def mean_f1(data: Path, name: str) -> float:
-    """The mean over documents of F1 for the five best subjects. No subjects at all scores 0."""
-    with gzip.open(data / "subjects" / f"{name}.jsonl.gz") as lines:
-        records = [json.loads(line) for line in lines]
-    texts = [record["text"] for record in records]
-    found = ontodex.subjects(texts, data / "thesauri" / THESAURI[name], LIMIT)
-    return fmean(
-        f1({subject.concept for subject in subjects}, set(record["subjects"]))
-        for subjects, record in zip(found, records, strict=True)
-    )
+def ours(name: str) -> list[set[str]]:
+    texts = [record["text"] for record in read_records(name, "subjects")]
+    found = ontodex.subjects(texts, data_folder() / "thesauri" / THESAURI[name], LIMIT)
+    return [{subject.concept for subject in subjects} for subjects in found]
 
 
-def f1(suggested: set[str], assigned: set[str]) -> float:
-    return 2 * len(suggested & assigned) / (len(suggested) + len(assigned))
+def mean_f1(name: str, suggestions: list[set[str]]) -> float:
+    """The mean over documents. No subjects at all scores 0."""
+    assigned = (set(record["subjects"]) for record in read_records(name, "subjects"))
+    pairs = zip(suggestions, assigned, strict=True)
+    return fmean(2 * len(own & wanted) / (len(own) + len(wanted)) for own, wanted in pairs)
 
 
 if __name__ == "__main__":
-    folder = os.environ.get("ONTODEX_TEST_DATA") or sys.exit("Set ONTODEX_TEST_DATA to the data.")
     for name in THESAURI:
-        print(f"{name:20} F1@{LIMIT} {mean_f1(Path(folder), name):.3f}")
+        print(f"{name:20} F1@{LIMIT} {mean_f1(name, ours(name)):.3f}")
+    if find_spec("annif"):
+        name = "fao-agrovoc-test"
+        texts = [record["text"] for record in read_records(name, "subjects")]
+        with mllm.trained():
+            theirs = list(map(mllm.suggest, texts))
+        print(f"{name:20} F1@{LIMIT} {mean_f1(name, theirs):.3f} for Annif")

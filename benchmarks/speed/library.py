@@ -1,15 +1,14 @@
 """Work in one process. Each side imports its own libraries, so that they count in its memory."""
 
 import gzip
+import multiprocessing
 import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+import mllm
 import numpy as np
 from corpora import data_folder
 
@@ -157,55 +156,14 @@ def subjects(clock: Clock) -> None:
 
 
 def annif_subjects(clock: Clock) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        Path("projects.cfg").write_text(
-            "[fao]\nname=fao\nlanguage=en\nbackend=mllm\nanalyzer=snowball(english)\nvocab=fao\n"
-        )
-        Path("agrovoc.rdf").write_bytes(gzip.decompress(AGROVOC.read_bytes()))
-        rows = (
-            f"{' '.join(one['text'].split())}\t{' '.join(f'<{iri}>' for iri in one['subjects'])}\n"
-            for one in records(*FAO[0])
-        )
-        Path("train.tsv").write_text("".join(rows), encoding="utf-8")
-        # NLTK's sentence model is a download. Untrained, it does the same work.
-        (punkt := Path("tokenizers/punkt_tab/english")).mkdir(parents=True)
-        for name in (
-            "abbrev_types.txt",
-            "collocations.tab",
-            "ortho_context.tab",
-            "sent_starters.txt",
-        ):
-            (punkt / name).touch()
-        os.environ["NLTK_DATA"] = folder
-        annif = Path(sys.executable).with_name("annif")
-        for step in ("load-vocab fao agrovoc.rdf", "train fao train.tsv"):
-            subprocess.run([annif, *step.split()], check=True, capture_output=True)
-        _time_annif(clock)
-
-
-def _time_annif(clock: Clock) -> None:
-    import multiprocessing
-
-    from annif.registry import AnnifRegistry
-
-    _annif.append(AnnifRegistry("projects.cfg", "data", True).get_project("fao"))
     timed = texts(*FAO[0]) + texts(*FAO[1])
-    _suggest("Rice and wheat")
-    # As `annif eval --jobs` does: forked workers share the loaded project.
-    with multiprocessing.get_context("fork").Pool() as pool:
-        for _ in clock.runs():
-            with clock.timing():
-                pool.map(_suggest, timed, 1)
-
-
-_annif: list[Any] = []
-
-
-def _suggest(text: str) -> int:
-    from annif.corpus import Document
-
-    return len(_annif[0].suggest([Document(text=text)]).filter(limit=5)[0])
+    with mllm.trained():
+        mllm.suggest("Rice and wheat")
+        # As `annif eval --jobs` does: forked workers share the loaded project.
+        with multiprocessing.get_context("fork").Pool() as pool:
+            for _ in clock.runs():
+                with clock.timing():
+                    pool.map(mllm.suggest, timed, 1)
 
 
 ROWS: dict[str, tuple[str, Side, str, Side, float]] = {
