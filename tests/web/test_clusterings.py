@@ -140,6 +140,10 @@ def test_deleting_a_collection_drops_its_own_jobs_alone(news):
         news.finished(news.ok("POST", f"/collections/{name}/clusterings", headers=ASYNC))
         for name in ("news", "new")
     )
+    swap = news.ok("PUT", "/collections/new", json={"ontology": "vehicles"}, headers=ASYNC)
+    failed = news.ok("POST", "/collections/new/clusterings", json={"keep": ["none"]}, headers=ASYNC)
+    assert [news.finished(job)["status"] for job in (swap, failed)] == ["done", "failed"]
     news.ok("DELETE", "/collections/new")
     assert news.ok("GET", f"/jobs/{kept['id']}") == kept
-    problem(news.get(f"/jobs/{gone['id']}"), 404)
+    for job in (gone, swap, failed):
+        problem(news.get(f"/jobs/{job['id']}"), 404)

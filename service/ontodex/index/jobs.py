@@ -61,8 +61,8 @@ def forget_title(database: Database, title: str) -> None:
 def forget_collection(database: Database, name: str) -> None:
     """Drop the finished jobs that worked on a deleted collection, or that report on it."""
     database.execute(
-        "DELETE FROM jobs WHERE status = 'done'"
-        " AND (instr(task, ?) OR instr(CAST(outcome AS TEXT), ?))",
+        "DELETE FROM jobs WHERE status IN ('done', 'failed')"
+        " AND (instr(task || '/', ?) OR instr(CAST(outcome AS TEXT), ?))",
         [f"/collections/{name}/", '"collection":' + orjson.dumps(name).decode()],
     )
 
