@@ -46,7 +46,7 @@ class WebSettings(Settings):
     max_calls: int = Field(
         default=48,
         ge=1,
-        le=1_000,
+        le=400,  # The server takes 500 connections.
         description="How many long calls and queries may run or wait. More are told to retry.",
     )
 
