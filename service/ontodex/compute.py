@@ -101,6 +101,18 @@ def split_by_size(sizes: Longs, size: int) -> list[slice]:
     return [slice(*pair) for pair in pairwise([0, *cuts.tolist(), len(sizes)])]
 
 
+def tally(numbers: Ints, counts: Longs) -> Longs:
+    """Add one to `counts` at each of `numbers`, which must be in range. NumPy's ways are slower."""
+    _tally(numbers.astype(np.int32, copy=False).view(np.uint32), counts)
+    return counts
+
+
+@kernel
+def _tally(numbers: Indices, counts: Longs) -> None:
+    for at in range(len(numbers)):
+        counts[numbers[at]] += 1
+
+
 class lazy(Generic[_Value]):
     """A property that is worked out once per object.
 

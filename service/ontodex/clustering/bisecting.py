@@ -37,6 +37,8 @@ def bisect(
 
     def split(node: int) -> tuple[float, Ints, Ints]:
         shuffled = np.random.default_rng([seed, node]).permutation(members[node])
+        shuffled[2:_SAMPLE].sort()  # Rows are read faster in order.
+        shuffled[_SAMPLE:].sort()
         side, wanted = np.full((2, len(shuffled)), _NEITHER, np.uint8)
         sums = np.zeros((vectors.shape[1], 2), np.float32)
         gain = _two_means(rows, copies, shuffled, sums, side, wanted)
@@ -87,11 +89,14 @@ def _two_means(
                 row = members[member]
                 add0 = copies[row] * (int(wanted[member] == 0) - int(side[member] == 0))
                 add1 = copies[row] * (int(wanted[member] == 1) - int(side[member] == 1))
-                (dot0, dot1), length = _dots(rows, row, sums), 0.0
+                dot0 = dot1 = length = 0.0
                 for at in range(rows.starts[row], rows.starts[row + 1]):
-                    sums[rows.columns[at], 0] += np.float32(add0) * rows.values[at]
-                    sums[rows.columns[at], 1] += np.float32(add1) * rows.values[at]
-                    length += rows.values[at] * rows.values[at]
+                    column, value = rows.columns[at], rows.values[at]
+                    sum0, sum1 = sums[column, 0], sums[column, 1]
+                    dot0, dot1 = dot0 + value * sum0, dot1 + value * sum1
+                    sums[column, 0] = sum0 + np.float32(add0) * value
+                    sums[column, 1] = sum1 + np.float32(add1) * value
+                    length += value * value
                 square0 = max(square0 + add0 * (2 * dot0 + add0 * length), 0.0)
                 square1 = max(square1 + add1 * (2 * dot1 + add1 * length), 0.0)
                 cross += add0 * dot1 + add1 * dot0 + add0 * add1 * length
@@ -102,8 +107,8 @@ def _two_means(
             active, last = len(members), done + _FULL_PASSES
         ones, length0, length1 = 0, np.sqrt(square0), np.sqrt(square1)
         for member in range(active):
-            dot0, dot1 = _dots(rows, members[member], sums)
-            wanted[member] = dot1 * length0 > dot0 * length1
+            near0, near1 = _dots(rows, members[member], sums)
+            wanted[member] = near1 * length0 > near0 * length1
             ones += wanted[member]
         if ones == 0 or ones == active:  # the rows differ by no more than rounding
             wanted[0], wanted[1] = 0, 1
@@ -113,8 +118,16 @@ def _two_means(
 
 @inlined
 def _dots(rows: Rows, row: int, sums: Floats) -> tuple[np.float32, np.float32]:
+    """Two entries at a time, so that an addition need not wait for the last."""
+    (starts, columns, values), one = rows, np.uint64(1)
+    at, stop = np.uint64(starts[row]), np.uint64(starts[row + 1])
     dot0 = dot1 = np.float32(0)
-    for at in range(rows.starts[row], rows.starts[row + 1]):
-        dot0 += rows.values[at] * sums[rows.columns[at], 0]
-        dot1 += rows.values[at] * sums[rows.columns[at], 1]
+    while at + one < stop:
+        a, b, p, q = columns[at], columns[at + one], values[at], values[at + one]
+        dot0 += p * sums[a, 0] + q * sums[b, 0]
+        dot1 += p * sums[a, 1] + q * sums[b, 1]
+        at += one + one
+    if at < stop:
+        dot0 += values[at] * sums[columns[at], 0]
+        dot1 += values[at] * sums[columns[at], 1]
     return dot0, dot1

@@ -54,7 +54,7 @@ class Usage:
         self._after_name = self._share(word[capitals[sample.flags[capitals + 1] & BREAK == 0] + 1])
         self._before_number = self._share(word[numbers[sample.flags[numbers] & BREAK == 0] - 1])
 
-        self._forms, self._form_count = tokens.forms.split("\n"), tokens.form_count
+        self._tokens = tokens
         self._forms_by_word = np.argsort(tokens.form_word, kind="stable")
         self._form_starts = np.append(0, np.bincount(tokens.form_word).cumsum())
         self._fitness = dict[int, float]()
@@ -89,7 +89,7 @@ class Usage:
         cases = here if here[LOWER] + here[CAPITALISED] + here[CAPITALS] else cases
         own = self._forms_by_word[self._form_starts[word] : self._form_starts[word + 1]].tolist()
         forms: list[tuple[int, str]] = sorted(
-            (-self._form_count[at], self._forms[at]) for at in own
+            (-self._tokens.form_count[at], self._tokens.form(at)) for at in own
         )
         lower, marked = cases[LOWER] + cases[CASELESS], cases[CAPITALISED] + cases[CAPITALS]
         if lower and 1.5 * lower >= marked:

@@ -10,7 +10,7 @@ from ontodex.ontology.concepts import Concepts, LabelKind, Labels
 from ontodex.ontology.salience import label_salience, link_counts
 from ontodex.settings import MatchSettings
 from ontodex.text.english import MODALS, English
-from ontodex.text.interning import as_lines, intern_lines
+from ontodex.text.interning import Table, as_lines
 from ontodex.text.languages import each_in, read_words, stop_words
 from ontodex.text.matcher import LONGEST_LABEL, Entries, Lexicon
 from ontodex.text.scanning import BREAK, CAPITALS, CASE, OPENING
@@ -105,10 +105,12 @@ def build_lexicon(
         salience=(salience[entry] * np.sqrt(sureness[order])).astype(np.float32),
         fit=FIT,
     )
+    words = Table()
+    words.add_lines(as_lines(table.rows))
     return Lexicon(
         language,
         stemmer,
-        intern_lines(as_lines(table.rows))[1],
+        words,
         np.array([*table.rows.values(), 0], np.int32),
         table.stem_rows,
         table.namesakes,

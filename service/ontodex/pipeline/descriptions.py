@@ -17,7 +17,7 @@ from ontodex.lattice.wording import concept_names
 from ontodex.pipeline.clusters import Cluster, Definition, Term
 from ontodex.pipeline.corpus import Corpus
 from ontodex.pipeline.sources import english
-from ontodex.text.interning import as_lines, find_lines, intern_lines
+from ontodex.text.interning import as_lines
 from ontodex.text.languages import stem
 from ontodex.text.tokens import without_accents
 from ontodex.vectors.sparse import product
@@ -107,9 +107,9 @@ def _context(
     corpus: Corpus, evidence: Evidence, centroids: csr_array, labels: list[Label]
 ) -> tuple[list[Row], float]:
     space, size, theta = corpus.weighted.space, len(corpus.ontology), corpus.settings.theta
-    names = evidence.sample.stems.names
+    names, _, table = evidence.sample.stems
     # A space that was learnt on other texts has stems that these lack, and no centroid has those.
-    stems = find_lines(intern_lines(as_lines(names))[1], as_lines(space.stems))
+    stems = table.find_lines(as_lines(space.stems))
     term_of = np.concatenate([space.concepts, np.where(stems < 0, 0, size + stems)])
     weights = terms.by_term(centroids, term_of, size + len(names))
     if not corpus.settings.fold:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontodex.compute import Bits, Indices, Ints, inlined, kernel
-from ontodex.text.characters import Codes, encode
+from ontodex.text.characters import Codes, decode, encode
 
 _NEWLINE = 10
 _PACKED = 8  # A span of up to this many ASCII characters is its own key.
@@ -14,8 +14,8 @@ _HASHED = np.uint64(1 << 63)  # marks the keys that several spans may share
 _MIXER = np.uint64(0x2545F4914F6CDD1D)
 
 
-class Table(NamedTuple):
-    """Distinct spans, each on a line. In these arrays their numbers count from 1."""
+class _Arrays(NamedTuple):
+    """In these, numbers count from 1."""
 
     lines: Codes
     line_starts: Indices
@@ -23,36 +23,56 @@ class Table(NamedTuple):
     slots: Indices
 
 
-def intern_spans(codes: Codes, starts: Indices, ends: Indices) -> tuple[Ints, Table]:
-    """Each span's number, by first appearance.
+class Table:
+    """Distinct spans, numbered by first appearance. No span has a newline or a NUL in it."""
 
-    No span has a newline or a NUL in it, and a character follows each.
-    """
-    table = Table(
-        np.empty(len(codes) + len(starts), np.uint32),
-        np.zeros(len(starts) + 2, np.uint32),
-        np.empty(len(starts) + 1, np.uint64),
-        np.zeros(1 << (len(starts) * 5 // 4).bit_length(), np.uint32),
-    )
-    numbers = np.empty(len(starts), np.int32)
-    count = _number(_read_only(codes), starts, ends, table, True, numbers)
-    lines = table.lines[: table.line_starts[count + 1]].copy()
-    return numbers, Table(
-        lines, table.line_starts[: count + 2], table.keys[: count + 1], table.slots
-    )
+    def __init__(self) -> None:
+        self._count, self._arrays = 0, _empty(0, 0)
 
+    @property
+    def lines(self) -> Codes:
+        """Each span, and a newline after it."""
+        return self._arrays.lines[: self.line_starts[-1]]
 
-def intern_lines(codes: Codes) -> tuple[Ints, Table]:
-    """`intern_spans` over the lines of `codes`, each of which ends with a newline."""
-    return intern_spans(codes, *_line_spans(codes))
+    @property
+    def line_starts(self) -> Indices:
+        """The end of the last line comes last."""
+        return self._arrays.line_starts[1 : self._count + 2]
 
+    def words(self) -> list[str]:
+        return decode(self.lines).split("\n")[:-1]
 
-def find_lines(table: Table, codes: Codes) -> Ints:
-    """The number of each line in `table`, or -1."""
-    starts, ends = _line_spans(codes)
-    numbers = np.empty(len(starts), np.int32)
-    _number(_read_only(codes), starts, ends, table, False, numbers)
-    return numbers
+    def add(self, codes: Codes, starts: Indices, ends: Indices) -> Ints:
+        """The number of each span, after which `codes` has at least one more character."""
+        held = self.lines
+        count, size = self._count + len(starts), len(held) + len(codes) + len(starts)
+        if count >= len(self._arrays.keys) or size > len(self._arrays.lines):
+            spare = 2 if self._count else 1
+            self._count, self._arrays = 0, _empty(spare * count, spare * size)
+            self._number(held, *_line_spans(held), adding=True)
+        return self._number(codes, starts, ends, adding=True)
+
+    def add_lines(self, codes: Codes) -> Ints:
+        """The number of each line of `codes`. The last too ends with a newline."""
+        return self.add(codes, *_line_spans(codes))
+
+    def find_lines(self, codes: Codes) -> Ints:
+        """The number of each line, or -1."""
+        return self._number(codes, *_line_spans(codes), adding=False)
+
+    def __getstate__(self) -> tuple[int, _Arrays]:
+        _, line_starts, keys, slots = self._arrays
+        own = self.lines, line_starts[: self._count + 2], keys[: self._count + 1], slots
+        return self._count, _Arrays(*own)
+
+    def __setstate__(self, state: tuple[int, _Arrays]) -> None:
+        self._count, self._arrays = state
+
+    def _number(self, codes: Codes, starts: Indices, ends: Indices, *, adding: bool) -> Ints:
+        codes, numbers = codes.view(), np.empty(len(starts), np.int32)
+        codes.flags.writeable = False  # One array type means one compilation.
+        self._count = _number(codes, starts, ends, self._arrays, self._count, adding, numbers)
+        return numbers
 
 
 def as_lines(words: Iterable[str]) -> Codes:
@@ -66,11 +86,14 @@ def _line_spans(codes: Codes) -> tuple[Indices, Indices]:
     return starts, ends
 
 
-def _read_only(codes: Codes) -> Codes:
-    """One array type means one compilation."""
-    codes = codes.view()
-    codes.flags.writeable = False
-    return codes
+def _empty(count: int, size: int) -> _Arrays:
+    """Room for so many spans and characters. Only the pages that are written take up memory."""
+    return _Arrays(
+        np.empty(size, np.uint32),
+        np.zeros(count + 2, np.uint32),
+        np.zeros(count + 1, np.uint64),
+        np.zeros(1 << (count * 5 // 4).bit_length(), np.uint32),
+    )
 
 
 @inlined
@@ -90,11 +113,17 @@ def _key(codes: Codes, start: np.uint32, end: np.uint32) -> np.uint64:
 
 @kernel
 def _number(
-    codes: Codes, starts: Indices, ends: Indices, table: Table, adding: bool, numbers: Ints
+    codes: Codes,
+    starts: Indices,
+    ends: Indices,
+    table: _Arrays,
+    distinct: int,
+    adding: bool,
+    numbers: Ints,
 ) -> int:
-    """Returns how many spans were added."""
+    """Returns how many are distinct now."""
     lines, line_starts, keys, slots = table
-    distinct, mask = 0, np.uint64(len(slots) - 1)
+    mask = np.uint64(len(slots) - 1)
     for span in range(len(starts)):
         start, end = starts[span], ends[span]
         key, length = _key(codes, start, end), np.uint64(end - start)

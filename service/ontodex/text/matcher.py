@@ -9,7 +9,7 @@ import numpy as np
 from ontodex.compute import Bools, Bytes, Doubles, Floats, Indices, Ints, Longs, inlined, kernel
 from ontodex.text.english import BEFORE_NOUN, BEFORE_VERB, TO
 from ontodex.text.inflection import likeliest_base
-from ontodex.text.interning import Table, as_lines, find_lines
+from ontodex.text.interning import Table, as_lines
 from ontodex.text.languages import stem
 from ontodex.text.scanning import BREAK, CAPITALISED, CAPITALS, CASE, LOWER, SHOUTED
 from ontodex.text.tokens import Tokens
@@ -78,7 +78,7 @@ class Lexicon:
         return np.where(rows > 0, rows, by_stem)
 
     def _rows_of(self, words: list[str]) -> Ints:
-        return self.rows[find_lines(self.words, as_lines(words))]
+        return self.rows[self.words.find_lines(as_lines(words))]
 
 
 class Candidates(NamedTuple):

@@ -4,16 +4,29 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from ontodex.compute import Bools, Bytes, Ints, Longs, in_parallel, split_by_size
-from ontodex.text.characters import Codes, decode, encode
-from ontodex.text.interning import intern_lines, intern_spans
+from ontodex.compute import (
+    Bools,
+    Bytes,
+    Indices,
+    Ints,
+    Longs,
+    chunks,
+    in_parallel,
+    split_by_size,
+    tally,
+    thread_count,
+)
+from ontodex.text.characters import decode, encode
+from ontodex.text.interning import Table
 from ontodex.text.scanning import scan
 
-_CHUNK_CHARACTERS = 1 << 19
+_CHUNK_CHARACTERS = 1 << 18
+_FOLDED_AT_ONCE = 1024  # forms; one that is not ASCII slows all the others
 # The dots of "U.S." and the plural of "UAVs". Each branch starts with a literal, to scan quickly.
 _SILENT = re.compile(r"\.(?!\d)|s(?<=[A-Z][A-Z]s)(?=\n)")
 _INVISIBLE = re.compile("[\xad\u200c\u200d\u2060]")
@@ -32,17 +45,19 @@ class Tokens:
     spans: Ints  # tokens x 2, offsets into each token's own text; empty unless asked for
     unspaced: Bools  # per text: mostly in a script that cannot be cut into words
     forms: str  # each distinct spelling as written, on a line
+    form_starts: Indices  # of those lines, and then the end
     form_word: Ints
     form_count: Longs
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
+    def form(self, number: int) -> str:
+        return self.forms[self.form_starts[number] : self.form_starts[number + 1] - 1]
+
 
 class _Chunk(NamedTuple):
-    form: Ints
-    forms: Codes
-    form_count: Longs
+    form: Ints  # per token, its number in a table that some chunks share
     flags: Bytes
     counts: Longs
     spans: Ints
@@ -57,32 +72,49 @@ def tokenize(
     With `dotless`, as in Turkish, "I" is the capital of "ı".
     """
     parts = split_by_size(np.fromiter(map(len, texts), np.int64, len(texts)), _CHUNK_CHARACTERS)
-    chunks = in_parallel(lambda part: _read_chunk(texts[part] or [""], spans), parts)
-    form_of, table = intern_lines(np.concatenate([chunk.forms for chunk in chunks]))
-    forms = decode(table.lines)
-    form_word, table = intern_lines(encode(_fold(forms, accents, dotless)))
 
-    bounds = np.concatenate([[0], *(chunk.counts for chunk in chunks)]).cumsum()[: len(texts) + 1]
+    def read(own: slice) -> tuple[Table, Longs, list[_Chunk]]:
+        table = Table()
+        found = [_read_chunk(texts[part] or [""], table, spans) for part in parts[own]]
+        uses = np.zeros(len(table.line_starts) - 1, np.int64)
+        for chunk in found:
+            tally(chunk.form, uses)
+        return table, uses, found
+
+    # Numbers go by first appearance, so they do not depend on how the threads share the chunks.
+    shares = in_parallel(read, chunks(len(parts), -(-len(parts) // thread_count())))
+    forms, words = shares[0][0], Table()
+    form_of = [np.arange(len(shares[0][1]), dtype=np.int32)]
+    form_of += [forms.add_lines(table.lines) for table, _, _ in shares[1:]]
+    written = decode(forms.lines)
+    cuts = pairwise([*forms.line_starts[::_FOLDED_AT_ONCE], len(written)])
+    folded = "".join(_fold(written[start:stop], accents, dotless) for start, stop in cuts)
+    form_word = words.add_lines(encode(folded))
+
+    form_count, every = np.zeros(len(form_word), np.int64), list[tuple[_Chunk, Ints]]()
+    for own, (_, uses, found) in zip(form_of, shares, strict=True):
+        form_count[own] += uses
+        every += zip(found, repeat(form_word[own]))
+    _, flags, counts, places, unspaced = zip(*(chunk for chunk, _ in every), strict=True)
+    bounds = np.concatenate([[0], *counts]).cumsum()[: len(texts) + 1]
     word = np.empty(bounds[-1], np.int32)
-    first_form = np.cumsum([0, *(len(chunk.form_count) for chunk in chunks)])
-    word_of = form_word[form_of]
 
     def renumber(at: int) -> None:
-        out = word[bounds[parts[at].start] : bounds[parts[at].stop]]
-        np.take(word_of[first_form[at] :], chunks[at].form, out=out, mode="clip")
+        (chunk, word_of), part = every[at], parts[at]
+        word_of.take(chunk.form, out=word[bounds[part.start] : bounds[part.stop]], mode="clip")
 
-    in_parallel(renumber, range(len(chunks)))
-    form_count = np.bincount(form_of, np.concatenate([chunk.form_count for chunk in chunks]))
+    in_parallel(renumber, range(len(parts)))
     return Tokens(
-        words=decode(table.lines).split("\n")[:-1],
+        words=words.words(),
         word=word,
-        flags=np.concatenate([chunk.flags for chunk in chunks]),
+        flags=np.concatenate(flags),
         bounds=bounds,
-        spans=np.concatenate([chunk.spans for chunk in chunks]),
-        unspaced=np.concatenate([chunk.unspaced for chunk in chunks])[: len(texts)],
-        forms=forms,
+        spans=np.concatenate(places),
+        unspaced=np.concatenate(unspaced)[: len(texts)],
+        forms=written,
+        form_starts=forms.line_starts.copy(),
         form_word=form_word,
-        form_count=form_count.astype(np.int64),
+        form_count=form_count,
     )
 
 
@@ -92,15 +124,15 @@ def without_accents(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
 
 
-def _read_chunk(texts: Sequence[str], with_spans: bool) -> _Chunk:
+def _read_chunk(texts: Sequence[str], table: Table, with_spans: bool) -> _Chunk:
     found = scan(texts)
-    form, table = intern_spans(found.codes, found.starts, found.ends)
+    form = table.add(found.codes, found.starts, found.ends)
     spans = np.empty((0, 2), np.int32)
     if with_spans:
         offsets = np.repeat(found.offsets.astype(np.int32), found.counts)
         spans = np.column_stack([found.starts, found.ends]).view(np.int32) - offsets[:, None]
     flags = found.flags.copy()
-    return _Chunk(form, table.lines, np.bincount(form), flags, found.counts, spans, found.unspaced)
+    return _Chunk(form, flags, found.counts, spans, found.unspaced)
 
 
 def _fold(forms: str, accents: bool, dotless: bool) -> str:

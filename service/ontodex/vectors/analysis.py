@@ -12,9 +12,8 @@ from scipy.sparse import csr_array
 
 from ontodex.compute import Bools, Bytes, Ints, Longs, in_parallel, lazy, split_by_size
 from ontodex.settings import MatchSettings
-from ontodex.text.characters import decode
 from ontodex.text.english import MODALS
-from ontodex.text.interning import as_lines, intern_lines
+from ontodex.text.interning import Table, as_lines
 from ontodex.text.languages import fold_words, read_words, stem, stop_words
 from ontodex.text.matcher import Lexicon, Words, find_candidates
 from ontodex.text.tokens import Tokens
@@ -37,6 +36,7 @@ class Matches(NamedTuple):
 class Stems(NamedTuple):
     names: list[str]  # by first appearance
     of_word: Ints  # an index into `names` for each of `Tokens.words`; -1 where it is no term
+    table: Table  # of `names`
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ class Analyser:
             and word not in stops
         ]
         found = stem([words[at] for at in kept], self.language, self.settings.stemmer)
-        of_word = np.full(len(words), -1, np.int32)
-        of_word[kept], table = intern_lines(as_lines(found))
-        return Stems(decode(table.lines).split("\n")[:-1], of_word)
+        names, of_word = Table(), np.full(len(words), -1, np.int32)
+        of_word[kept] = names.add_lines(as_lines(found))
+        return Stems(names.words(), of_word, names)
 
     def __call__(
         self, texts: Sequence[str], *, spans: bool = False, verdicts: Verdicts | None = None
@@ -147,7 +147,7 @@ class Analysis:
 
     def stem_counts(self, title_weight: float = 1.0) -> csr_array:
         """Texts x `stems.names`."""
-        tokens, (names, of_word) = self.tokens, self.stems
+        tokens, (names, of_word, _) = self.tokens, self.stems
         return count_terms(
             tokens.bounds, tokens.word, tokens.flags, of_word, len(names), title_weight
         )

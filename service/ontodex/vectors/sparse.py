@@ -15,6 +15,7 @@ from ontodex.compute import (
     kernel,
     reordering_kernel,
     split_by_size,
+    tally,
 )
 
 _CHUNK_ROWS = 2048
@@ -92,14 +93,7 @@ def only_columns(matrix: csr_array, used: Ints | Longs) -> csr_array:
 
 def document_frequencies(counts: csr_array) -> Longs:
     """How many rows have an entry in each column."""
-    return tally(counts.indices, counts.shape[1])
-
-
-def tally(numbers: Ints, size: int) -> Longs:
-    """`np.bincount` for numbers in `range(size)`, without its copy and its checks."""
-    counts = np.zeros(size, np.int64)
-    _tally(numbers.astype(np.int32, copy=False).view(np.uint32), counts)
-    return counts
+    return tally(counts.indices, np.zeros(counts.shape[1], np.int64))
 
 
 @reordering_kernel
@@ -138,9 +132,3 @@ def _product(left: Rows, right: Rows, sums: Floats, last_row: Ints, out: Rows) -
         for entry in range(first, filled):
             out.values[entry], sums[out.columns[entry]] = sums[out.columns[entry]], 0
         out.starts[row + 1] = filled
-
-
-@kernel
-def _tally(numbers: Indices, counts: Longs) -> None:
-    for at in range(len(numbers)):
-        counts[numbers[at]] += 1

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontodex.compute import Doubles, Floats, Ints, Longs, in_parallel, kernel, lazy
+from ontodex.compute import Doubles, Floats, Ints, Longs, in_parallel, kernel, lazy, tally
 from ontodex.ontology.closure import Reach
 from ontodex.settings import VectorSettings
 from ontodex.vectors.analysis import Analysis
-from ontodex.vectors.sparse import Rows, document_frequencies, only_columns, product, tally
+from ontodex.vectors.sparse import Rows, document_frequencies, only_columns, product
 
 LEADING = 0.5  # from this focus up, concepts lead and words follow
 _BROAD = 1000  # concepts; a thesaurus of this size matches too many everyday words to lead alone
@@ -80,7 +80,7 @@ def fit_vectors(
     matched = analysis.concept_counts(settings.title_weight)
     focus, decay = _focus_and_decay(matched, settings, lexical)
     words = _word_counts(analysis, settings, focus)
-    uses = tally(analysis.matches.concept, matched.shape[1])
+    uses = tally(analysis.matches.concept, np.zeros(matched.shape[1], np.int64))
     rare = np.flatnonzero((uses > 0) & (uses < settings.min_count)).astype(np.int32)
     expansion, expanded = _expand(matched, reach, settings.depth, decay, rare, focus)
 
