@@ -1,6 +1,7 @@
 """How numeric work runs: serial compiled kernels, spread over threads in fixed-size chunks."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -86,8 +87,21 @@ def in_parallel(work: Callable[[_Item], _Value], items: Sequence[_Item]) -> list
     threads = min(thread_count(), len(items))
     if threads <= 1:
         return [work(item) for item in items]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, items))
+    values, waiting = dict[int, _Value](), iter(range(len(items)))
+
+    def drain() -> None:
+        try:
+            for at in waiting:
+                values[at] = work(items[at])
+        finally:
+            deque(waiting, 0)  # After an error, no thread starts another item.
+
+    with ThreadPoolExecutor(threads - 1) as pool:
+        others = [pool.submit(drain) for _ in range(threads - 1)]
+        drain()
+        for other in others:
+            other.result()
+    return [values[at] for at in range(len(items))]
 
 
 def chunks(count: int, size: int) -> list[slice]:

@@ -42,7 +42,8 @@ def shortest_conjunction(
     own = np.flatnonzero(context.incidence[obj])
     own = own[np.argsort(-weights[own], kind="stable")]
     lacks = ~context.incidence[:, own]
-    others = np.setdiff1d(np.flatnonzero(~lacks.any(axis=1)), [obj])
+    alike = np.flatnonzero(~lacks.any(axis=1))
+    others = alike[alike != obj]
     # The objects that are hardest to rule out take the lowest bits, where the search branches.
     lacks = lacks[np.argsort(lacks.sum(axis=1), kind="stable")]
     attribute_of: dict[int, int] = {}

@@ -1,15 +1,17 @@
 """For each cluster, a shortest conjunction of its terms, tried on the documents."""
 
 from collections import defaultdict
-from functools import partial, reduce
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from ontodex.clustering.centroids import indicator
 from ontodex.compute import Ints
 from ontodex.lattice.conjunction import shortest_conjunction
 from ontodex.lattice.context import Context
+from ontodex.vectors.sparse import product
 
 
 class Defined(NamedTuple):
@@ -31,24 +33,31 @@ def define(rows: list[list[int]], held: csr_array, labels: Ints) -> list[Defined
     clusters_with = {attribute: np.array(found) for attribute, found in extents.items()}
     documents_with = np.split(held.indices, held.indptr[1:-1])
     sizes = np.bincount(labels[labels >= 0], minlength=len(rows))
-    members_with = {}
-    for at, found in clusters_with.items():
-        counts = np.bincount(labels.take(documents_with[at]) + 1, minlength=len(rows) + 1)
-        members_with[at] = dict(zip(extents[at], counts[found + 1].tolist(), strict=True))
+    ones = csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape)
+    members_with = product(ones, csr_array(indicator(labels, len(rows)).T))
+    places = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+    listed = np.array([at for row in rows for at in row], np.int64)
+    members = members_with[listed, places] if len(listed) else listed
+    fits = np.split(
+        members / (np.diff(held.indptr)[listed] + sizes[places]), np.cumsum(list(map(len, rows)))
+    )
+
+    def shared(some: Ints, others: Ints) -> Ints:
+        has = np.zeros(len(labels), np.bool_)
+        has[some] = True
+        return others[has[others]]
 
     def definition(cluster: int, row: list[int]) -> Defined:
         # The clusters with none of these terms are all alike here, so the last row stands for them.
         near = np.unique(np.concatenate([clusters_with[at] for at in row]))
         incidence = np.zeros((len(near) + (len(near) < len(rows)), len(row)), np.bool_)
-        fit = []
         for column, at in enumerate(row):
             incidence[near.searchsorted(clusters_with[at]), column] = True
-            fit.append(members_with[at][cluster] / (len(documents_with[at]) + sizes[cluster]))
+        fit = fits[cluster]
         context = Context([""] * len(incidence), [""] * len(row), incidence)
         found = shortest_conjunction(context, int(near.searchsorted(cluster)), preference=fit)
         chosen = [row[at] for at in found.attributes.tolist() or [int(np.argmax(fit))]]
-        meet = partial(np.intersect1d, assume_unique=True)
-        documents = reduce(meet, (documents_with[at] for at in chosen))
+        documents = reduce(shared, (documents_with[at] for at in chosen))
         hits = np.count_nonzero(labels[documents] == cluster)
         precision, recall = hits / max(len(documents), 1), hits / sizes[cluster]
         return Defined(chosen, float(precision), float(recall), near[found.others].tolist())

@@ -7,6 +7,7 @@ import numpy as np
 from ontodex.compute import Bools, Bytes, Doubles, Ints, lazy
 from ontodex.lattice.sample import Sample
 from ontodex.text.english import English
+from ontodex.text.interning import as_lines
 from ontodex.text.scanning import BREAK, CAPITALISED, CAPITALS, CASE, CASELESS, LOWER, OPENING
 from ontodex.text.tokens import Tokens
 
@@ -20,13 +21,13 @@ _FILLER = 0.03
 
 _NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]+y?")
 # Closed classes of English that stop-word lists lack: dates, numbers, pronouns and courtesies.
-_CLOSED = frozenset(
-    """jan january feb february march apr april may jun june jul july aug august sep sept september
-    oct october nov november dec december monday tuesday wednesday thursday friday saturday sunday
-    today yesterday one two three four five six seven eight nine ten hundred thousand million
-    billion anyone anybody anything someone somebody something everyone everybody everything noone
-    nobody nothing thanks please hello""".split()  # noqa: SIM905
-)
+_CLOSED = """
+jan january feb february march apr april may jun june jul july aug august sep sept september oct
+october nov november dec december monday tuesday wednesday thursday friday saturday sunday today
+yesterday one two three four five six seven eight nine ten hundred thousand million billion anyone
+anybody anything someone somebody something everyone everybody everything noone nobody nothing
+thanks please hello
+"""
 
 
 class Usage:
@@ -64,9 +65,8 @@ class Usage:
         """Per word: it is of a closed class, or mostly follows a number, as a unit does."""
         filler = self._after_number > 0.5
         if self._english:
-            filler[
-                [at for at in np.flatnonzero(self.uses).tolist() if self.words[at] in _CLOSED]
-            ] = True
+            closed = self._tokens.table.find_lines(as_lines(_CLOSED.split()))
+            filler[closed[closed >= 0]] = True
         return filler
 
     def is_name(self, words: Ints | int) -> Bools:
@@ -113,9 +113,8 @@ class Usage:
         if cases[CAPITALS] > lower + cases[CAPITALISED]:
             return _NAME
         named = cases[CAPITALISED] > lower
-        listed = bool(
-            english and (english.is_ordinary(text) or english.verb_uses(text) is not None)
-        )
+        verb = english.verb_uses(text) if english else None
+        listed = verb is not None or bool(english and english.is_ordinary(text))
         if self._before_number[word] > 0.6 and not listed:
             return _FILLER
         if self._is_abbreviation(word, named, listed):
@@ -125,7 +124,7 @@ class Usage:
             return 1.0 if named or self._language != "de" else MODIFIER
         if not listed:
             return _NAME if named else _UNLISTED
-        fitness = _noun_fitness(english, text)
+        fitness = _noun_fitness(english, text, verb or 0.0)
         return max(_NAME, 0.8 * fitness) if named and text not in english.modifiers else fitness
 
     def _is_abbreviation(self, word: int, named: bool, listed: bool) -> bool:
@@ -145,8 +144,8 @@ class Usage:
         return {word[:4] for word in frequent if len(word) > 6}
 
 
-def _noun_fitness(english: English, text: str) -> float:
-    lemma, verb = english.singular(text), english.verb_uses(text) or 0.0
+def _noun_fitness(english: English, text: str, verb: float) -> float:
+    lemma = english.singular(text)
     noun = english.noun_uses(text) if text in english.nouns or lemma in english.nouns else 0.0
     modifier = english.modifiers.get(text, -0.5) + 0.5
     if text.endswith("ly") and not noun:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from ontodex.clustering.blas import serial_blas
 from ontodex.clustering.centroids import Memberships, rank_clusters
 from ontodex.clustering.similarity import Cosines
 from ontodex.clustering.tree import Tree
@@ -137,4 +138,6 @@ class Model:
     def _cosine_blocks(self) -> Iterator[tuple[slice, Floats]]:
         cosines = Cosines(self.centroids)
         for part in chunks(self.centroids.shape[0], _BLOCK_ROWS):
-            yield part, cosines.block(np.arange(part.start, part.stop, dtype=np.int32)).clip(max=1)
+            with serial_blas():
+                block = cosines.block(np.arange(part.start, part.stop, dtype=np.int32))
+            yield part, block.clip(max=1)

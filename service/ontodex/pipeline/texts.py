@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ontodex.compute import Bits, Longs
+from ontodex.compute import Bits, Longs, chunks
 from ontodex.errors import InvalidInput
 from ontodex.pipeline.ontology import UNSPACED_SCRIPT
 from ontodex.pipeline.sources import loading
@@ -16,6 +16,7 @@ from ontodex_loaders.documents.document import Document
 Texts = Iterable[str | Document | Mapping[str, Any] | None]
 
 TITLE_SEPARATOR = "\n\n"  # no label matches across a blank line
+_CHECKSUMS = zlib.crc32, zlib.adler32
 
 
 def full_text(title: str, text: str) -> str:
@@ -55,8 +56,12 @@ def _as_text(item: object, at: int) -> str:
 
 
 def content_keys(texts: list[str]) -> Bits:
-    encoded = (text.encode("utf-8", "surrogatepass") for text in texts)
-    return np.fromiter((zlib.crc32(data) << 32 | zlib.adler32(data) for data in encoded), np.uint64)
+    keys = np.empty(len(texts), np.uint64)
+    for part in chunks(len(texts), 256):
+        encoded = [text.encode("utf-8", "surrogatepass") for text in texts[part]]
+        high, low = (np.fromiter(map(sum_of, encoded), np.uint64) for sum_of in _CHECKSUMS)
+        keys[part] = high << np.uint64(32) | low
+    return keys
 
 
 def content_order(texts: list[str]) -> Longs:

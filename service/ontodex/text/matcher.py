@@ -65,20 +65,19 @@ class Lexicon:
     trie: Trie
     entries: Entries
 
-    def look_up(self, words: list[str]) -> Ints:
-        rows = self._rows_of(words)
+    def look_up(self, tokens: Tokens) -> Ints:
+        """The row of each of `tokens.words`."""
+        words, rows = tokens.words, self.rows[self.words.find_lines(tokens.table.lines)]
         if self.stemmer is None:
             return rows
         stems = stem(words, self.language, self.stemmer)
         by_stem = np.fromiter(map(self.stem_rows.get, stems, repeat(0)), np.int32, len(words))
         unsure = [at for at, root in enumerate(stems) if root in self.namesakes and not rows[at]]
-        rows[unsure] = self._rows_of(
-            [likeliest_base(words[at], self.namesakes[stems[at]], self.language) for at in unsure]
+        bases = (
+            likeliest_base(words[at], self.namesakes[stems[at]], self.language) for at in unsure
         )
+        rows[unsure] = self.rows[self.words.find_lines(as_lines(bases))]
         return np.where(rows > 0, rows, by_stem)
-
-    def _rows_of(self, words: list[str]) -> Ints:
-        return self.rows[self.words.find_lines(as_lines(words))]
 
 
 class Candidates(NamedTuple):
@@ -226,7 +225,7 @@ def _shortlist(
     word: Indices, flags: Bytes, mark: int, words: Words, trie: Trie, scratch: _Scratch
 ) -> np.uint64:
     """Fill `scratch` for one text, and count its places. Branches here would be guessed badly."""
-    (noun_of, verb_of, odds, cue_of), (seen, places, readings, _, _) = words.spellings, scratch
+    (noun_of, verb_of, odds, cue_of), (seen, places, readings, path, _) = words.spellings, scratch
     for at in range(len(word)):
         symbol = np.uint32(noun_of[word[at]] + 1)
         seen[symbol] = max(seen[symbol], mark + _RANK_OF_CASE[flags[at] & CASE])
@@ -240,7 +239,9 @@ def _shortlist(
         other, cue = odds[own, 2] * factors[2], cue_of[own]
         as_noun = (noun >= verb) & (noun >= other) & (noun_of[own] >= 0)
         as_verb = (verb > noun) & (verb > other) & (verb_of[own] >= 0)
-        leads = may_have_edge(trie, noun_of[own], _key(noun_of[word[after]], flags[after]))
+        leads = len(path) > 1 and may_have_edge(
+            trie, noun_of[own], _key(noun_of[word[after]], flags[after])
+        )
         leads &= noun_of[own] >= 0
         places[count], readings[count] = (
             at,

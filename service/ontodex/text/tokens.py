@@ -39,6 +39,7 @@ class Tokens:
     """Text `i` has the tokens `bounds[i]:bounds[i + 1]`."""
 
     words: list[str]  # distinct, and folded: no case, one Unicode form
+    table: Table  # of `words`
     word: Ints  # per token, an index into `words`
     flags: Bytes  # per token; see `scanning`
     bounds: Longs
@@ -106,6 +107,7 @@ def tokenize(
     in_parallel(renumber, range(len(parts)))
     return Tokens(
         words=words.words(),
+        table=words,
         word=word,
         flags=np.concatenate(flags),
         bounds=bounds,

@@ -21,7 +21,7 @@ from ontodex.vectors.counting import count_terms
 from ontodex.vectors.senses import Surroundings, choose_senses
 from ontodex.vectors.verdicts import Verdicts, kept_bounds
 
-_CHUNK_TOKENS = 1 << 17
+_CHUNK_TOKENS = 1 << 18
 
 
 class Matches(NamedTuple):
@@ -103,8 +103,9 @@ class Analysis:
     @lazy
     def rows(self) -> Ints:
         """Each of `tokens.words` as a row of the lexicon's spellings."""
-        vocabulary, words = self.analyser.vocabulary, self.tokens.words
-        return vocabulary.lexicon.look_up(words) if vocabulary else np.zeros(len(words), np.int32)
+        if vocabulary := self.analyser.vocabulary:
+            return vocabulary.lexicon.look_up(self.tokens)
+        return np.zeros(len(self.tokens.words), np.int32)
 
     @property
     def matches(self) -> Matches:
