@@ -50,7 +50,7 @@ def refine(
     prior = np.sqrt(shares.T @ mass) + np.float32(1e-9)
     prior *= np.interp(k, _CLUSTERS, _SMOOTHING) * len(labels) / k / prior.sum()
     arrays, parts = Rows.of(shares), chunks(len(labels), CHUNK_ROWS)
-    blocks = [shares[part] for part in parts]
+    blocks = in_parallel(lambda part: shares[part], parts)
     counts = np.zeros((terms.shape[1], k), np.float32)
     before = np.full(len(labels), -1, np.int32)
 

@@ -83,6 +83,13 @@ def product(left: csr_array, right: csr_array) -> csr_array:
     return csr_array((values, columns.view(np.int32), starts), (height, width))
 
 
+def sums_by_column(counts: csr_array, dense: Floats) -> Floats:
+    """For each column of `counts`, the sum of the rows of `dense` at which it has an entry."""
+    sums = aligned_zeros(counts.shape[1], dense.shape[1])
+    _scatter(Rows.of(counts), np.ascontiguousarray(dense), sums)
+    return sums
+
+
 def only_columns(matrix: csr_array, used: Ints | Longs) -> csr_array:
     """`matrix[:, used]`, where no other column has an entry."""
     number = np.empty(matrix.shape[1], np.int32)
@@ -114,6 +121,15 @@ def _multiply(rows: Rows, dense: Floats, result: Floats) -> None:
             a, p = columns[rest], values[rest]
             for j in range(result.shape[1]):
                 result[row, j] += p * dense[a, j]
+
+
+@kernel
+def _scatter(rows: Rows, dense: Floats, sums: Floats) -> None:
+    for row in range(len(dense)):
+        for at in range(rows.starts[row], rows.starts[row + 1]):
+            column = rows.columns[at]
+            for j in range(sums.shape[1]):
+                sums[column, j] += dense[row, j]
 
 
 @kernel

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontodex.compute import Doubles, Floats
+from ontodex.compute import Doubles, Floats, Longs
 from ontodex.vectors.reduction import reduce, unit_rows
-from ontodex.vectors.sparse import multiply
+from ontodex.vectors.sparse import document_frequencies, multiply, only_columns, sums_by_column
 from ontodex.vectors.weighting import Block, Weighted, join
 
 _DIMENSIONS = 56
@@ -41,26 +41,23 @@ def topical_vectors(weighted: Weighted, *, learn_focus: bool, seed: int) -> csr_
     """
     space, (concepts, words) = weighted.space, weighted.blocks
     first_word = len(space.concepts)
-    holders = _holders(words, len(space))
-    texts = np.diff(holders.indptr)
+    texts = _by_column(words, document_frequencies(words.counts), len(space))
     places = _sketch(weighted, (texts > 1) * space.idf**_SKETCH_IDF_POWER, seed)
-    coherence = _coherence(multiply(holders, places), texts)
+    coherence = _coherence(_squared_sums(words, places, len(space)), texts)
     weights = (texts > 1) * space.idf**_WORD_IDF_POWER
     weights = weights * (coherence + _LEAST_COHERENCE) ** _WORD_COHERENCE_POWER
     if not first_word:
         return _joined([words], weights)
 
-    direct = csr_array(weighted.matched[:, weighted.expansion.used].T)
-    direct.data[:] = 1
-    sums, naming = multiply(direct, places), np.diff(direct.indptr)
-    known = naming @ _coherence(sums, naming) ** 2 / (texts @ coherence**2 + 1e-9)
+    direct = only_columns(weighted.matched, weighted.expansion.used)
+    sums, naming = sums_by_column(direct, places), document_frequencies(direct)
+    known = naming @ _coherence(_squares(sums), naming) ** 2 / (texts @ coherence**2 + 1e-9)
     unfit = np.interp(len(places), _TEXTS, _UNFIT)
     trust = np.interp(known, (unfit, _FIT), (0, 1)) ** 2 if learn_focus else 1.0
     if trust < _NEGLIGIBLE:
         return _joined([words], weights)
-    holders = _holders(concepts, first_word)
-    texts = np.diff(holders.indptr)
-    own = _coherence(multiply(holders, places), texts)
+    texts = _by_column(concepts, document_frequencies(concepts.counts), first_word)
+    own = _coherence(_squared_sums(concepts, places, first_word), texts)
     if learn_focus:
         own = np.minimum(own, _across_children(weighted, sums, naming)) + _OWN_SHARE * own
     own += 1 / len(places)  # among few texts, coherence is too uncertain to rule a concept out
@@ -70,17 +67,15 @@ def topical_vectors(weighted: Weighted, *, learn_focus: bool, seed: int) -> csr_
     return _joined(blocks, weights)
 
 
-def _holders(block: Block, columns: int) -> csr_array:
-    """Columns of the space x texts, with a one where the text has the term."""
-    counts = block.counts
-    # The terms that have no column go to a last one, which is cut off.
-    own = np.where(block.column_of < 0, columns, block.column_of).astype(np.int32)[counts.indices]
-    held = csr_array(
-        (np.ones_like(counts.data), own, counts.indptr), (counts.shape[0], columns + 1)
-    )
-    by_column = held.tocsc()
-    parts = by_column.data, by_column.indices, by_column.indptr[:-1]
-    return csr_array(parts, (columns, counts.shape[0]))
+def _by_column(block: Block, by_term: Longs | Doubles, columns: int) -> Doubles:
+    """By column of the space, with zeros for the other block's."""
+    kept = block.column_of >= 0
+    return np.bincount(block.column_of[kept], by_term[kept], columns).astype(np.float64)
+
+
+def _squared_sums(block: Block, places: Floats, columns: int) -> Doubles:
+    """For each column, the squared length of the sum of the places of the texts that have it."""
+    return _by_column(block, _squares(sums_by_column(block.counts, places)), columns)
 
 
 def _sketch(weighted: Weighted, weights: Floats, seed: int) -> Floats:
@@ -90,10 +85,10 @@ def _sketch(weighted: Weighted, weights: Floats, seed: int) -> Floats:
     return np.asarray(unit_rows(places - places.mean(axis=0)) * places.any(axis=1, keepdims=True))
 
 
-def _coherence(sums: Floats, texts: np.ndarray) -> Doubles:
-    """The mean cosine within groups of unit rows, from their sums. Small groups are doubted."""
+def _coherence(squares: Doubles, texts: Longs | Doubles) -> Doubles:
+    """The mean cosine within groups of unit rows, from their squared sums. Few are doubted."""
     pairs = np.maximum(texts - 1, 1) * (texts + 0.5)
-    return np.asarray(np.maximum(_squares(sums) - texts, 0) * (texts > 1) / pairs)
+    return np.asarray(np.maximum(squares - texts, 0) * (texts > 1) / pairs)
 
 
 def _joined(blocks: Sequence[Block], weights: Floats | Doubles) -> csr_array:
@@ -104,7 +99,7 @@ def _joined(blocks: Sequence[Block], weights: Floats | Doubles) -> csr_array:
     return join([one._replace(column_of=number[one.column_of]) for one in blocks], weights[kept])
 
 
-def _across_children(weighted: Weighted, sums: Floats, naming: np.ndarray) -> Doubles:
+def _across_children(weighted: Weighted, sums: Floats, naming: Longs) -> Doubles:
     """For each concept, the mean cosine of two texts under it that name different concepts.
 
     `naming` counts the texts that name each matched concept, and `sums` adds up their places.

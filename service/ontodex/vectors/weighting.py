@@ -8,7 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontodex.compute import Doubles, Floats, Ints, Longs, in_parallel, kernel, lazy, tally
+from ontodex.compute import (
+    Doubles,
+    Floats,
+    Ints,
+    Longs,
+    in_parallel,
+    kernel,
+    lazy,
+    split_by_size,
+    tally,
+)
 from ontodex.ontology.closure import Reach
 from ontodex.settings import VectorSettings
 from ontodex.vectors.analysis import Analysis
@@ -16,6 +26,7 @@ from ontodex.vectors.sparse import Rows, document_frequencies, only_columns, pro
 
 LEADING = 0.5  # from this focus up, concepts lead and words follow
 _BROAD = 1000  # concepts; a thesaurus of this size matches too many everyday words to lead alone
+_CHUNK_ENTRIES = 1 << 18
 # Keeps texts whose only term is in every text from having no vector at all.
 _LEAST_IDF = 1e-4
 # The default focus and decay. A lexicon's senses are often wrong, so it only enriches the words.
@@ -124,17 +135,28 @@ def join(
     """
     # Column -1 takes the weight of zero that is appended.
     padded = np.append(weights, 0).astype(np.float32)
-    parts = tuple(
+    tables = [
         (Rows.of(counts), column_of, padded[column_of], float(share))
         for counts, column_of, share in blocks
-    )
-    size = sum(block.counts.nnz for block in blocks)
-    starts = np.zeros(blocks[0].counts.shape[0] + 1, np.int32)
-    columns, values = np.empty(size, np.int32), np.empty(size, np.float32)
-    _join_blocks(parts, first_needed, starts, columns, values)
-    return csr_array(
-        (values[: starts[-1]], columns[: starts[-1]], starts), (len(starts) - 1, len(weights))
-    )
+    ]
+    room = sum((block.counts.indptr for block in blocks), np.zeros(1, np.int64))
+    sizes = np.empty(len(room) - 1, np.int32)
+    columns, values = np.empty(room[-1], np.int32), np.empty(room[-1], np.float32)
+
+    def fill(part: slice) -> slice:
+        own = tuple((rows.part(part), ids, scales, share) for rows, ids, scales, share in tables)
+        first = room[part.start]
+        _join_blocks(own, first_needed, sizes[part], columns[first:], values[first:])
+        return slice(first, first + sizes[part].sum())
+
+    filled = 0
+    for written in in_parallel(fill, split_by_size(np.diff(room), _CHUNK_ENTRIES)):
+        closed = slice(filled, filled + written.stop - written.start)
+        filled = closed.stop
+        if closed != written:  # Some entries were dropped.
+            columns[closed], values[closed] = columns[written], values[written]
+    starts = np.append(0, sizes.cumsum()).astype(np.int32)
+    return csr_array((values[:filled], columns[:filled], starts), (len(sizes), len(weights)))
 
 
 def _focus_and_decay(
@@ -202,13 +224,13 @@ def _weigh(
 def _join_blocks(
     blocks: tuple[tuple[Rows, Ints, Floats, float], ...],
     first_needed: bool,
-    starts: Ints,
+    sizes: Ints,
     columns: Ints,
     values: Floats,
 ) -> None:
     """Give each block its share of the row's squared length. An empty block's share is spread."""
     filled = np.uint64(0)
-    for row in range(len(starts) - 1):
+    for row in range(len(sizes)):
         total, row_first = 0.0, filled
         for (block_starts, terms, counts), column_of, weight_of, share in blocks:
             first, squares = filled, 0.0
@@ -228,4 +250,4 @@ def _join_blocks(
             scale = np.float32(1 / np.sqrt(total))
             for at in range(row_first, filled):
                 values[at] *= scale
-        starts[row + 1] = filled
+        sizes[row] = filled - row_first
