@@ -12,7 +12,7 @@ from ontodex.settings import MatchSettings
 from ontodex.text.english import MODALS, English
 from ontodex.text.interning import Table, as_lines
 from ontodex.text.languages import each_in, read_words, stop_words
-from ontodex.text.matcher import LONGEST_LABEL, Entries, Lexicon
+from ontodex.text.lexicon import LONGEST_LABEL, Entries, Lexicon, list_readings
 from ontodex.text.scanning import BREAK, CAPITALS, CASE, OPENING
 from ontodex.text.spellings import SpellingTable, list_spellings
 from ontodex.text.styles import ACRONYM, ANY, FIT, NAME, NEVER, PROPER, label_styles
@@ -115,6 +115,7 @@ def build_lexicon(
         table.stem_rows,
         table.namesakes,
         table.spellings,
+        list_readings(table.spellings),
         trie,
         entries,
     )

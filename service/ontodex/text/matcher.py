@@ -1,21 +1,15 @@
 """Finds the longest labels in a token stream, and the concepts that each could name."""
 
-from dataclasses import dataclass
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from ontodex.compute import Bools, Bytes, Doubles, Floats, Indices, Ints, Longs, inlined, kernel
-from ontodex.text.english import BEFORE_NOUN, BEFORE_VERB, TO
-from ontodex.text.inflection import likeliest_base
-from ontodex.text.interning import Table, as_lines
-from ontodex.text.languages import stem
+from ontodex.compute import Bools, Bytes, Floats, Indices, Ints, Longs, inlined, kernel
+from ontodex.text.lexicon import AS_NOUN, AS_VERB, LONGEST_LABEL, READING_SHIFTS, Entries, Lexicon
 from ontodex.text.scanning import BREAK, CAPITALISED, CAPITALS, CASE, LOWER, SHOUTED
 from ontodex.text.tokens import Tokens
 from ontodex.text.trie import Trie, follow, may_have_edge
 
-LONGEST_LABEL = 40  # in words
 _MOST_CANDIDATES = 16
 _HINT_BOOST = 8.0
 # A word of an all-capital headline takes its case from the rest of the text, where that has one.
@@ -23,61 +17,9 @@ _CASE_OF_RANK = np.array([SHOUTED, LOWER, CAPITALISED, CAPITALS], np.uint8)
 _RANK_OF_CASE = np.zeros(CASE + 1, np.uint8)
 _RANK_OF_CASE[_CASE_OF_RANK] = range(len(_CASE_OF_RANK))
 # A token's reading is its case, and what it may be: a noun alone, a verb, or a phrase's first noun.
-_NOUN, _VERB, _LEADS = ((CASE + 1) << bit for bit in range(3))
+_CASES = CASE + 1
+_NOUN, _VERB, _LEADS = AS_NOUN * _CASES, AS_VERB * _CASES, 2 * AS_VERB * _CASES
 _MEMO_BITS = 15
-
-
-class Spellings(NamedTuple):
-    """One row for each spelling of a word that labels use. Row 0 stands for every other word."""
-
-    noun: Ints  # the symbol of its normal form, or -1
-    verb: Ints  # the symbol of its infinitive, or -1
-    odds: Floats  # rows x 3: how likely it is a noun, a verb, or neither
-    cue: Bytes  # what it says about the next word; see `english`
-
-
-class Entries(NamedTuple):
-    """The labels that end at trie node `n` are `starts[n]:starts[n + 1]`, likeliest first."""
-
-    starts: Ints
-    concept: Ints
-    prior: Floats
-    spelling: Ints  # the sum of its words' rows
-    leeway: Floats  # what the prior is multiplied by where the text is inflected another way
-    style: Bytes  # a row of `fit`
-    hint: Ints  # the symbol of a word that speaks for it if the text has that word too, or -1
-    unhinted: Floats  # what the prior is multiplied by where the text lacks that word
-    salience: Floats  # how much a match says about the text's subject
-    fit: Floats  # style x case: what the prior is multiplied by where the text has that case
-
-
-@dataclass(frozen=True)
-class Lexicon:
-    """A trie's key is twice the symbol, plus one after punctuation."""
-
-    language: str
-    stemmer: str | None  # set where words are compared by stem
-    words: Table  # of labels
-    rows: Ints  # of each of those, and last a 0
-    stem_rows: dict[str, int]
-    namesakes: dict[str, list[str]]  # by stem, where several words of labels have it
-    spellings: Spellings
-    trie: Trie
-    entries: Entries
-
-    def look_up(self, tokens: Tokens) -> Ints:
-        """The row of each of `tokens.words`."""
-        words, rows = tokens.words, self.rows[self.words.find_lines(tokens.table.lines)]
-        if self.stemmer is None:
-            return rows
-        stems = stem(words, self.language, self.stemmer)
-        by_stem = np.fromiter(map(self.stem_rows.get, stems, repeat(0)), np.int32, len(words))
-        unsure = [at for at, root in enumerate(stems) if root in self.namesakes and not rows[at]]
-        bases = (
-            likeliest_base(words[at], self.namesakes[stems[at]], self.language) for at in unsure
-        )
-        rows[unsure] = self.rows[self.words.find_lines(as_lines(bases))]
-        return np.where(rows > 0, rows, by_stem)
 
 
 class Candidates(NamedTuple):
@@ -99,12 +41,16 @@ class Words(NamedTuple):
     """What the lexicon knows of each of `Tokens.words`."""
 
     row: Ints
-    spellings: Spellings
+    noun: Ints
+    verb: Ints
+    cue: Bytes
+    readings: Indices
     ignored: Bools  # It matches only as part of a longer label.
 
     @classmethod
     def of(cls, lexicon: Lexicon, rows: Ints, ignored: Bools) -> "Words":
-        return cls(rows, Spellings._make(part.take(rows, 0) for part in lexicon.spellings), ignored)
+        noun, verb, _, cue = lexicon.spellings
+        return cls(rows, noun[rows], verb[rows], cue[rows], lexicon.readings[rows], ignored)
 
 
 class _Scratch(NamedTuple):
@@ -113,20 +59,6 @@ class _Scratch(NamedTuple):
     readings: Bytes  # of those
     path: Ints  # per word of a phrase: the node, the sum of the rows, and the strongest case
     memo: Longs  # by hash, a recent step of a path as one number, and its menu
-
-
-def _factors() -> Doubles:
-    """Cue x case x part of speech: how the word before and a word's case change its odds."""
-    factors = np.ones((BEFORE_VERB + 1, CASE + 1, 3))
-    noun, verb, other = factors.transpose(2, 0, 1)
-    noun[BEFORE_VERB] = verb[BEFORE_NOUN] = 0.02
-    verb[TO] = 2.0
-    verb[:, [CAPITALS, CAPITALISED]] *= 0.01
-    other[:, CAPITALS] = 0.1
-    return factors
-
-
-_FACTORS = _factors()
 
 
 def find_candidates(
@@ -172,7 +104,7 @@ def _find(
     found: Candidates,
 ) -> int:
     """Returns the number of menus."""
-    rows, (noun_of, verb_of, _, _), ignored = words
+    rows, noun_of, verb_of, _, _, ignored = words
     seen, places, readings, path, memo = scratch
     matches, menus = np.uint64(0), 1
     for text in range(len(bounds) - 1):
@@ -198,7 +130,7 @@ def _find(
                     length += 1
                 while length >= shortest:
                     step = path[np.uint64(length - 1)]
-                    key = (step[0] << 32 | step[1]) * (CASE + 1) + step[2]
+                    key = (step[0] << 32 | step[1]) * _CASES + step[2]
                     slot = np.uint64(key * 0x2545F4914F6CDD1D >> 48 & len(memo) - 1)
                     if memo[slot, 0] != key:
                         is_fixed = _fill_menu(menus, step, entries, seen, mark, found)
@@ -225,7 +157,7 @@ def _shortlist(
     word: Indices, flags: Bytes, mark: int, words: Words, trie: Trie, scratch: _Scratch
 ) -> np.uint64:
     """Fill `scratch` for one text, and count its places. Branches here would be guessed badly."""
-    (noun_of, verb_of, odds, cue_of), (seen, places, readings, path, _) = words.spellings, scratch
+    noun_of, (seen, places, readings, path, _) = words.noun, scratch
     for at in range(len(word)):
         symbol = np.uint32(noun_of[word[at]] + 1)
         seen[symbol] = max(seen[symbol], mark + _RANK_OF_CASE[flags[at] & CASE])
@@ -234,20 +166,13 @@ def _shortlist(
         own, case, after = word[at], flags[at] & CASE, np.uint64(min(at + 1, len(word) - 1))
         if case == SHOUTED and noun_of[own] >= 0:
             case = _CASE_OF_RANK[seen[noun_of[own] + 1] - mark]
-        factors = _FACTORS[np.uint8(cue * (flags[at] & BREAK == 0)), case]
-        noun, verb = odds[own, 0] * factors[0], odds[own, 1] * factors[1]
-        other, cue = odds[own, 2] * factors[2], cue_of[own]
-        as_noun = (noun >= verb) & (noun >= other) & (noun_of[own] >= 0)
-        as_verb = (verb > noun) & (verb > other) & (verb_of[own] >= 0)
-        leads = len(path) > 1 and may_have_edge(
-            trie, noun_of[own], _key(noun_of[word[after]], flags[after])
-        )
-        leads &= noun_of[own] >= 0
-        places[count], readings[count] = (
-            at,
-            case + as_noun * _NOUN + as_verb * _VERB + leads * _LEADS,
-        )
-        count += np.uint64(as_noun | as_verb | leads)
+        shift = READING_SHIFTS[np.uint8(cue * (flags[at] & BREAK == 0)), case]
+        reading, cue = (words.readings[own] >> shift & 3) * _CASES, words.cue[own]
+        if len(path) > 1:
+            leads = may_have_edge(trie, noun_of[own], _key(noun_of[word[after]], flags[after]))
+            reading += (leads & (noun_of[own] >= 0)) * _LEADS
+        places[count], readings[count] = at, reading + case
+        count += np.uint64(reading > 0)
     return count
 
 

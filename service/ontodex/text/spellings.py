@@ -10,7 +10,7 @@ from ontodex.compute import Bools
 from ontodex.text.english import CUES, MODALS, VERB_LOOKALIKES, English
 from ontodex.text.inflection import inflections
 from ontodex.text.languages import each_in, stem, stop_words
-from ontodex.text.matcher import Spellings
+from ontodex.text.lexicon import Spellings
 
 _Forms = dict[str, str]
 

@@ -15,7 +15,8 @@ from ontodex.settings import MatchSettings
 from ontodex.text.english import MODALS
 from ontodex.text.interning import Table, as_lines
 from ontodex.text.languages import fold_words, read_words, stem, stop_words
-from ontodex.text.matcher import Lexicon, Words, find_candidates
+from ontodex.text.lexicon import Lexicon
+from ontodex.text.matcher import Words, find_candidates
 from ontodex.text.tokens import Tokens
 from ontodex.vectors.counting import count_terms
 from ontodex.vectors.senses import Surroundings, choose_senses

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ontodex.text.matcher import Lexicon
+from ontodex.text.lexicon import Lexicon
 from ontodex.text.trie import follow
 
 

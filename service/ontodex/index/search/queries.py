@@ -26,7 +26,7 @@ from ontodex.index.search.syntax import (
 )
 from ontodex.index.snapshot import Snapshot
 from ontodex.pipeline.ontology import UNSPACED_SCRIPT, Ontology
-from ontodex.text.matcher import LONGEST_LABEL
+from ontodex.text.lexicon import LONGEST_LABEL
 from ontodex.vectors.analysis import Analysis
 
 MAX_TERMS = 100

@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from ontodex.compute import in_parallel
+from ontodex.vectors.sparse import document_frequencies, multiply, product, sums_by_column
+
+
+def matrix(height, width, seed):
+    random = np.random.default_rng(seed)
+    values = random.integers(-3, 4, (height, width)) * (random.random((height, width)) < 0.3)
+    return values.astype(np.float32)
+
+
+@pytest.mark.parametrize("shape", [(0, 4, 3), (5, 0, 3), (5, 4, 0), (7, 9, 20), (3000, 40, 33)])
+def test_products_equal_numpys(shape):
+    height, middle, width = shape
+    left, right, rows = matrix(height, middle, 0), matrix(middle, width, 1), matrix(height, 5, 2)
+    sparse = csr_array(left)
+    assert np.array_equal(product(sparse, csr_array(right)).toarray(), left @ right)
+    assert np.array_equal(multiply(sparse, right), left @ right)
+    assert np.array_equal(sums_by_column(sparse, rows), (left != 0).T @ rows)
+    assert np.array_equal(document_frequencies(sparse), (left != 0).sum(axis=0))
+
+
+@pytest.mark.parametrize("bad", [0, 1, 49])
+def test_an_error_on_any_thread_reaches_the_caller(monkeypatch, bad):
+    monkeypatch.setenv("ONTODEX_THREADS", "3")
+    assert in_parallel(str, range(50)) == list(map(str, range(50)))
+    with pytest.raises(ZeroDivisionError):
+        in_parallel(lambda at: 1 / (at - bad), range(50))
