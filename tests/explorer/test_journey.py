@@ -131,6 +131,11 @@ def test_clusters_are_joined_entered_renamed_and_split(page, stories, visit):
     expect(page.locator(".tile")).to_have_count(7)
 
 
+def test_a_search_says_why_a_term_finds_nothing(page, stories, visit):
+    visit("stories/search?q=coff*")
+    expect(page.locator("p.note")).to_contain_text("There are no wildcards")
+
+
 def test_a_document_shows_its_matches_and_takes_verdicts(page, stories, visit):
     stories.add([{"id": "a/b ?#", "text": "🙂🙂 𝒜 Arabica and 🙂 durum sold well."}])
     visit("stories/search?q=sold+well+arabica+durum")

@@ -91,7 +91,8 @@ export async function searchView(context) {
         ),
       )
     : empty("Nothing was found", hint("Try fewer terms, or a broader concept."));
-  return h("div.sheet.wide", bar, help, summary, results);
+  const notes = found.terms.map((term) => term.note && h("p.note", term.note));
+  return h("div.sheet.wide", bar, help, summary, notes, results);
 }
 
 function reading({ text, kind, concepts, negated }) {
