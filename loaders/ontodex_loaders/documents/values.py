@@ -90,7 +90,8 @@ def _plain(value: Any, depth: int) -> Any:
     """The value in JSON's own types."""
     if isinstance(value, str):
         try:
-            return value.encode().decode()
+            encoded = value.encode()
+            return value if type(value) is str else encoded.decode()
         except UnicodeEncodeError:  # Half an emoji, left by a program that cut the text short.
             return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if value is None or isinstance(value, bool):
