@@ -25,7 +25,7 @@ _OPAQUE_BASE = re.compile(r"""xml:base\s*=\s*["'](urn:[^"'#]*)""")
 def checked(name: str, text: str) -> tuple[str, bool]:
     """A well-formed document of bounded size, and whether Oxigraph can be given it as it is."""
     # The text is already decoded, so its declaration could only mislead.
-    text = _DECLARATION.sub(r"\1", text)
+    text = _DECLARATION.sub(r"\1", text, count=1)
     root = XML_ROOT.match(text)
     if root and root["name"].rpartition(":")[2] != "RDF":
         start = root.start("name") - 1

@@ -15,6 +15,7 @@ from ontodex.lattice.usage import Usage
 from ontodex.ontology.concepts import Concepts
 from ontodex.text.english import English
 from ontodex.vectors.analysis import Analysis, Stems
+from ontodex.vectors.sparse import document_frequencies
 
 _CANDIDATES = 16
 # In a general lexicon, ancestors that are further up or have more below them are abstractions.
@@ -46,7 +47,7 @@ class Evidence:
     def specific(self) -> Bools:
         """The concepts that say something as ancestors. The root of a whole ontology does not."""
         size = len(self.concepts.iris)
-        below = np.bincount(self.distances.indices, minlength=size)
+        below = document_frequencies(self.distances)
         return below <= (_LEXICAL_BRANCH if self.concepts.lexical else max(0.8 * size, 20))
 
     @lazy

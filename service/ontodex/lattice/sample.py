@@ -93,7 +93,7 @@ def draw_sample(analysis: Analysis, stems: Stems | None, labels: Ints, k: int) -
         is_used[word[:-1]] = True
         # The Porter stemmer is slow, and no better for labels.
         quick = analysis.analyser.settings.model_copy(update={"stemmer": "snowball"})
-        stems = replace(analysis.analyser, settings=quick).stems(tokens.words, is_used)
+        stems = replace(analysis.analyser, settings=quick).stems(tokens, is_used)
     stem = np.append(stems.of_word, np.int32(-1))[word]
     return Sample(_bounds(kept), bounds, word, flags, stem, concept, length, stems)
 

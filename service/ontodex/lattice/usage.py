@@ -4,10 +4,9 @@ import re
 
 import numpy as np
 
-from ontodex.compute import Bools, Bytes, Doubles, Ints, lazy
+from ontodex.compute import Bools, Bytes, Doubles, Ints, lazy, tally
 from ontodex.lattice.sample import Sample
 from ontodex.text.english import English
-from ontodex.text.interning import as_lines
 from ontodex.text.scanning import BREAK, CAPITALISED, CAPITALS, CASE, CASELESS, LOWER, OPENING
 from ontodex.text.tokens import Tokens
 
@@ -38,13 +37,14 @@ class Usage:
     ) -> None:
         self.words, self._language, self._english = tokens.words, language, english
         size, word, stems = len(tokens.words), sample.word[:-1], sample.stems
-        keys = word.astype(np.int64) * (CASE + 1) + (sample.flags[:-1] & CASE)
-        self.cases = np.bincount(keys, minlength=size * (CASE + 1)).reshape(size, CASE + 1)
-        self.uses = np.bincount(word, minlength=size)
+        keys = word * np.int32(CASE + 1) + (sample.flags[:-1] & CASE)
+        self.cases = tally(keys, np.zeros(size * (CASE + 1), np.int64)).reshape(size, CASE + 1)
+        self.uses = tally(word, np.zeros(size, np.int64))
 
         terms = np.flatnonzero(stems.of_word >= 0)
-        terms = terms[np.lexsort((-self.uses[terms], stems.of_word[terms]))]
-        self._commonest = terms[np.diff(stems.of_word[terms], prepend=-1) > 0]
+        most = np.zeros(len(stems.names), np.int64)
+        np.maximum.at(most, stems.of_word[terms], self.uses[terms] * size + (size - 1 - terms))
+        self._commonest = size - 1 - most % max(size, 1)  # Ties go to the earlier word.
 
         others = np.flatnonzero((stems.of_word < 0) & (self.uses > 0)).tolist()
         is_number = np.zeros(size, np.bool_)
@@ -64,10 +64,7 @@ class Usage:
     def is_filler(self) -> Bools:
         """Per word: it is of a closed class, or mostly follows a number, as a unit does."""
         filler = self._after_number > 0.5
-        if self._english:
-            closed = self._tokens.table.find_lines(as_lines(_CLOSED.split()))
-            filler[closed[closed >= 0]] = True
-        return filler
+        return filler | self._tokens.are(_CLOSED.split()) if self._english else filler
 
     def is_name(self, words: Ints | int) -> Bools:
         """Whether each mostly has a capital where an ordinary word would not."""

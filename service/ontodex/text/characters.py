@@ -44,7 +44,7 @@ def decode(codes: Codes) -> str:
 
 def kinds_for(codes: Codes) -> Bytes:
     """A table from code point to kind, no larger than `codes` needs."""
-    highest = int(codes.max())
+    highest = int(codes.max(initial=0))
     return _table(next(size for size in (0x100, 0x3000, 0x20000, 0x110000) if highest < size))
 
 

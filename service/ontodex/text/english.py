@@ -107,7 +107,11 @@ class English:
 
     def verb_uses(self, word: str) -> float | None:
         """How often `word` is a form of a verb, or None if it is the form of none."""
-        guesses = {word, word[:-1], word[:-2], *(word[:-3] + end for end in ("", "e", "y", "man"))}
+        guesses = {word}
+        if word.endswith(("s", "ed", "ing", "men")):
+            guesses.update(
+                (word[:-1], word[:-2]), (word[:-3] + end for end in ("", "e", "y", "man"))
+            )
         verbs = sorted(guesses.union(self._irregular_verbs.get(word, ())) & self.verbs.keys())
         shares = [(self.conjugations(verb).get(word), self.verbs[verb]) for verb in verbs]
         uses = [share * count for share, count in shares if share]

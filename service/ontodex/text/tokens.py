@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, repeat
 from typing import NamedTuple
@@ -21,8 +21,8 @@ from ontodex.compute import (
     tally,
     thread_count,
 )
-from ontodex.text.characters import decode, encode
-from ontodex.text.interning import Table
+from ontodex.text.characters import CAPITAL, decode, encode, kinds_for
+from ontodex.text.interning import Table, as_lines
 from ontodex.text.scanning import scan
 
 _CHUNK_CHARACTERS = 1 << 18
@@ -52,6 +52,18 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
+
+    def are(self, words: Iterable[str]) -> Bools:
+        """Per word, whether it is among `words`."""
+        found = np.zeros(len(self.words) + 1, np.bool_)
+        found[self.table.find_lines(as_lines(words))] = True
+        return found[:-1]
+
+    def is_wordlike(self) -> Bools:
+        """Per word, whether it is longer than a letter, and starts or ends with one."""
+        lines, starts = self.table.lines, self.table.line_starts.astype(np.int64)
+        ends = lines[np.stack([starts[:-1], starts[1:] - 2])]
+        return np.asarray((kinds_for(ends)[ends] <= CAPITAL).any(axis=0) & (np.diff(starts) > 2))
 
     def form(self, number: int) -> str:
         return self.forms[self.form_starts[number] : self.form_starts[number + 1] - 1]

@@ -63,18 +63,12 @@ class Analyser:
             return fold_words(self.own_stop_words, self.language)
         return stop_words(self.language) | (MODALS if self.language == "en" else frozenset())
 
-    def stems(self, words: list[str], wanted: Bools | None = None) -> Stems:
+    def stems(self, tokens: Tokens, wanted: Bools | None = None) -> Stems:
         """Those of the words, or of the `wanted` ones, that are terms."""
-        stops = self.stop_words
-        places = range(len(words)) if wanted is None else np.flatnonzero(wanted).tolist()
-        kept = [
-            at
-            for at in places
-            if len(word := words[at]) > 1
-            and (word[0].isalpha() or word[-1].isalpha())
-            and word not in stops
-        ]
-        found = stem([words[at] for at in kept], self.language, self.settings.stemmer)
+        words, is_term = tokens.words, tokens.is_wordlike() & ~tokens.are(self.stop_words)
+        kept = np.flatnonzero(is_term if wanted is None else is_term & wanted)
+        listed = list(map(words.__getitem__, kept.tolist()))
+        found = stem(listed, self.language, self.settings.stemmer)
         names, of_word = Table(), np.full(len(words), -1, np.int32)
         of_word[kept] = names.add_lines(as_lines(found))
         return Stems(names.words(), of_word, names)
@@ -99,7 +93,7 @@ class Analysis:
     @lazy
     def stems(self) -> Stems:
         """The plain terms: stems of words that are not stop words, numbers or single letters."""
-        return self.analyser.stems(self.tokens.words)
+        return self.analyser.stems(self.tokens)
 
     @lazy
     def rows(self) -> Ints:
@@ -128,7 +122,7 @@ class Analysis:
         ignored = np.zeros(len(rows), np.bool_)
         if analyser.own_stop_words:
             extra = analyser.stop_words - stop_words(analyser.language)
-            ignored[:] = [word in extra for word in tokens.words]
+            ignored = tokens.are(extra)
         words = Words.of(vocabulary.lexicon, rows, ignored)
         phrases, by_context = analyser.settings.phrases, analyser.settings.senses == "context"
 
