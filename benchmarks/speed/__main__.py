@@ -1,20 +1,45 @@
-"""`python -m speed [ROW ...]` prints the tables. Each side runs in a process of its own."""
+"""`python -m speed [ROW ...]` prints the tables. Each side runs in a process of its own.
+
+The two take turns, run by run, so that both meet the same changes in the machine's speed.
+"""
 
 import json
 import subprocess
 import sys
+import time
+from contextlib import ExitStack
 from typing import Any
 
 from speed import library, service, waiting
 from speed.clock import Clock
 
 ROWS = library.ROWS | service.ROWS
+_READY, _RESULT = "ready for a run", "result: "
+_PAUSE = 0.5  # seconds, for the other side's threads to come to rest
 
 
-def measure(row: str, side: int) -> dict[str, Any]:
-    line = [sys.executable, "-m", "speed", "--side", row, str(side)]
-    output = subprocess.run(line, stdout=subprocess.PIPE, check=True).stdout
-    return dict(json.loads(output.splitlines()[-1]))
+def measure(row: str) -> list[dict[str, Any]]:
+    """Ours, and the peer's."""
+    results: dict[int, dict[str, Any]] = {}
+    processes: dict[int, Any] = {}
+    with ExitStack() as stack:
+        while waiting_sides := [side for side in (1, 3) if side not in results]:
+            for side in waiting_sides:
+                if side in processes:
+                    time.sleep(_PAUSE)
+                    print(file=processes[side].stdin, flush=True)
+                else:
+                    line = [sys.executable, "-m", "speed", "--side", row, str(side)]
+                    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+                    processes[side] = stack.enter_context(
+                        subprocess.Popen(line, text=True, **pipes)
+                    )
+                said = (one for one in processes[side].stdout if one.startswith((_READY, _RESULT)))
+                if (last := next(said, None)) is None:
+                    sys.exit(f"A side of {row} failed.")
+                if last.startswith(_RESULT):
+                    results[side] = json.loads(last.removeprefix(_RESULT))
+    return [results[1], results[3]]
 
 
 def shown(result: dict[str, Any]) -> str:
@@ -29,7 +54,7 @@ def main(chosen: list[str]) -> None:
     )
     for name, (work, _, peer, _, aim) in ROWS.items():
         if name in (chosen or ROWS):
-            ours, theirs = measure(name, 1), measure(name, 3)
+            ours, theirs = measure(name)
             ratio = theirs["seconds"] / ours["seconds"]
             verdict = f"{aim:.3g}" + ", missed" * (ratio < aim)
             cells = work, shown(ours), peer, shown(theirs), f"{ratio:.3g}", verdict
@@ -42,8 +67,8 @@ def main(chosen: list[str]) -> None:
 
 
 if sys.argv[1:2] == ["--side"]:
-    clock = Clock()
+    clock = Clock(await_turn=lambda: input(_READY + "\n"))
     ROWS[sys.argv[2]][int(sys.argv[3])](clock)
-    print(json.dumps(clock.result()))
+    print(_RESULT + json.dumps(clock.result()))
 else:
     main(sys.argv[1:])

@@ -1,7 +1,7 @@
 """What a side of a comparison is given, to time itself with."""
 
 import resource
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from statistics import median
@@ -15,10 +15,12 @@ _ENOUGH_SECONDS = 30
 class Clock:
     seconds: list[float] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    await_turn: Callable[[], object] = lambda: None
 
     def runs(self) -> Iterator[int]:
         """Seven, or fewer if they are slow."""
         while len(self.seconds) < _MOST_RUNS and sum(self.seconds) < _ENOUGH_SECONDS:
+            self.await_turn()
             yield len(self.seconds)
 
     @contextmanager

@@ -127,12 +127,11 @@ def load_agrovoc(clock: Clock) -> None:
     import ontodex
     from ontodex.pipeline.ontology import ontology_from
 
-    for run in (None, *range(5)):
+    with tempfile.TemporaryDirectory() as os.environ["ONTODEX_CACHE"]:
+        ontodex.load_ontology(DATA / "thesauri/uat-5.1.rdf").annotate("Comets")
+    for _ in clock.runs():
         with tempfile.TemporaryDirectory() as os.environ["ONTODEX_CACHE"]:
             ontology_from.cache_clear()
-            if run is None:
-                ontodex.load_ontology(DATA / "thesauri/uat-5.1.rdf").annotate("Comets")
-                continue
             with clock.timing():
                 assert ontodex.load_ontology(AGROVOC).annotate("Sweet potatoes")
 
