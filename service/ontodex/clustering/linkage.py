@@ -21,9 +21,8 @@ class Groups:
     def __init__(self, linkage: Linkage, means: Vectors, sizes: Doubles, halves: Floats) -> None:
         self.linkage, self.means, self.sizes, self.halves = linkage, means, sizes, halves
         self._cosines = Cosines(means)
-        self._scales = (0.5 / (sizes if linkage == "ward" else np.ones(len(sizes)))).astype(
-            np.float32
-        )
+        counted = sizes if linkage == "ward" else np.ones(len(sizes))
+        self._scales = (0.5 / counted).astype(np.float32)
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -44,6 +43,5 @@ def _convert(
         half, scale = row_halves[row], row_scales[row]
         for column in range(len(halves)):
             gap = half + halves[column] - block[row, column]
-            block[row, column] = (
-                gap / (scale + scales[column]) * np.float32(gap >= np.float32(NOISE))
-            )
+            gap *= np.float32(gap >= np.float32(NOISE))
+            block[row, column] = gap / (scale + scales[column])
