@@ -21,7 +21,7 @@ def hotho() -> None:
         ("Synsets", {"depth": 0}),
         ("Synsets and four hypernym steps", {}),
     ):
-        runs = [ontodex.cluster(texts, 60, preset="hotho", seed=s, **settings) for s in range(5)]
+        runs = [ontodex.cluster(texts, 60, preset="hotho", seed=s, **settings) for s in range(30)]
         print(f"{name}: purity {fmean(run.evaluate(classes).purity for run in runs):.3f}")
     result = runs[0]
     table = result.evaluate(classes).confusion

@@ -13,7 +13,7 @@ from thesauri import stories
 def test_hotho_is_purer_with_wordnet_than_with_stems(reuters):
     def purity(ontology):
         runs = (
-            ontodex.cluster(reuters.texts, 60, ontology, preset="hotho", seed=s) for s in range(5)
+            ontodex.cluster(reuters.texts, 60, ontology, preset="hotho", seed=s) for s in range(15)
         )
         return fmean(run.evaluate(reuters.classes).purity for run in runs)
 
