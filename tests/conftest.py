@@ -1,4 +1,5 @@
 import os
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -38,3 +39,10 @@ def data():
 def princeton():
     """WordNet's own database files."""
     return _folder("/usr/share/wordnet", "Install wordnet-base and wordnet-sense-index.")
+
+
+@pytest.fixture
+def benchmark_module(data, request, monkeypatch):
+    """Imports a benchmark, so that tests and published figures read the data in one way."""
+    monkeypatch.syspath_prepend(request.config.rootpath / "benchmarks")
+    return import_module

@@ -1,7 +1,5 @@
 """Subjects through the public API. The short texts are model-written."""
 
-import runpy
-
 import pytest
 
 import ontodex
@@ -15,11 +13,9 @@ will need time. Prices rose 3 percent this week and 9 percent this month."""
 
 
 @pytest.mark.parametrize(("corpus", "floor"), [("train", 0.36), ("test", 0.32)])
-def test_subjects_agree_with_those_of_indexers(data, pytestconfig, monkeypatch, corpus, floor):
-    monkeypatch.syspath_prepend(pytestconfig.rootpath / "benchmarks")
-    name = f"fao-agrovoc-{corpus}"
-    benchmark = runpy.run_path(pytestconfig.rootpath / "benchmarks" / "subjects.py")
-    assert benchmark["mean_f1"](name, benchmark["ours"](name)) >= floor
+def test_subjects_agree_with_those_of_indexers(benchmark_module, corpus, floor):
+    benchmark, name = benchmark_module("subjects"), f"fao-agrovoc-{corpus}"
+    assert benchmark.mean_f1(name, benchmark.ours(name)) >= floor
 
 
 def test_a_lone_story_is_about_its_topics_and_not_about_times_amounts_or_verbs():

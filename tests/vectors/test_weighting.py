@@ -91,3 +91,12 @@ def test_reduction_keeps_what_the_exact_svd_keeps():
     left, values, _ = np.linalg.svd(matrix, full_matrices=False)
     reduced = reduce(csr_array(matrix.astype(np.float32)), 5, seed=0, passes=2)
     assert np.abs(reduced) == pytest.approx(np.abs(left * values)[:, :5], abs=0.01)
+
+
+def test_directions_from_some_rows_keep_the_products_of_all(monkeypatch):
+    monkeypatch.setattr("ontodex.vectors.reduction._MOST_ROWS", 30)
+    random = np.random.default_rng(0)
+    # Each fifth of the rows has a direction of its own, so the first 30 would not do.
+    matrix = np.repeat(random.normal(size=(5, 80)), 40, axis=0) * random.uniform(1, 2, (200, 1))
+    reduced = reduce(csr_array(matrix.astype(np.float32)), 5, seed=0, passes=2)
+    assert reduced @ reduced.T == pytest.approx(matrix @ matrix.T, abs=0.01)
