@@ -4,13 +4,13 @@ import gzip
 import io
 import lzma
 import pickle
-import zipfile
 
 import openpyxl
 import pytest
 import rdflib
 
 import ontodex
+from loaders.documents.samples import zipped
 from text.small_ontologies import BASE, PREFIXES, load, name, names, spans
 
 DRINKS = """
@@ -42,12 +42,6 @@ def saved(folder, file, content):
     path = folder / file
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
-
-
-def zipped(content):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        archive.writestr("release/drinks.rdf", content)
-    return buffer.getvalue()
 
 
 def workbook(*sheets):
@@ -159,7 +153,7 @@ def test_a_replacement_takes_the_match_of_a_deprecated_concept():
         ("misnamed.ttl", XML.format("UTF-8")),
         ("drinks.rdf.gz", gzip.compress(XML.format("UTF-8").encode(), mtime=0)),
         ("drinks.rdf.xz", lzma.compress(XML.format("UTF-8").encode())),
-        ("drinks.zip", zipped(XML.format("UTF-8"))),
+        ("drinks.zip", zipped({"release/drinks.rdf": XML.format("UTF-8")})),
         ("terms.csv", "term,broader,synonyms\ndrink,,\ncoffee,drink,café;java\n"),
         ("terms.tsv", "Term\tBT\tUF\ndrink\t\t\ncoffee\tdrink\tcafé, java\n"),
         (

@@ -1,6 +1,6 @@
 import pickle
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ontodex.text.interning import Table, as_lines
@@ -10,7 +10,6 @@ from ontodex.text.tokens import tokenize
 WORDS = st.lists(st.text("ab\xe1\u0161\U00010061", max_size=10) | st.text("ab", max_size=12))
 
 
-@settings(deadline=None, derandomize=True)
 @given(st.lists(WORDS, max_size=5), WORDS)
 def test_a_table_numbers_words_as_a_dictionary_does(batches, asked):
     table, numbers = Table(), {}

@@ -1,10 +1,9 @@
 import gzip
-import io
-import zipfile
 
 import pytest
 from pyoxigraph import RdfFormat, parse, serialize
 
+from loaders.documents.samples import zipped
 from ontodex_loaders.errors import LoadError, TooLarge
 from ontodex_loaders.rdf.read import read_ontology, read_quads
 from ontodex_loaders.source import Source
@@ -23,13 +22,6 @@ def sources(*files):
 def facts(*files):
     quads = read_ontology(sources(*files)).store
     return {tuple(term.value.split("#")[-1] for term in quad.triple) for quad in quads}
-
-
-def zipped(members):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for name, text in members.items():
-            archive.writestr(name, text)
-    return packed.getvalue()
 
 
 @pytest.mark.parametrize(
