@@ -53,7 +53,7 @@ def test_a_height_between_micro_clusters_is_their_documents_mean_dissimilarity(
     monkeypatch.setattr(microclusters, "MICRO_CLUSTERS", 20)
     texts = [record["text"] for record in records[:200]]
     corpus = ontodex.cluster(texts, 2, None, linkage="average", dimensions=0).corpus
-    points = Points.of(corpus.weighted.vectors, None, corpus.usable, corpus.settings)
+    points = Points.of(corpus.weighted.vectors, None, corpus.settings)
     found = microclusters.agglomerate_roughly(points, points.vectors(None), 2, lambda share: None)
     rows, labels = corpus.weighted.vectors.toarray(), found.labels[points.place]
     expected = 1 - np.mean(rows[labels == 0] @ rows[labels == 1].T)

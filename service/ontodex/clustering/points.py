@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ontodex.clustering.similarity import Vectors, distinct_keys, row_keys
-from ontodex.compute import Floats, Ints, Longs, lazy
+from ontodex.compute import Floats, Ints, lazy
 from ontodex.settings import ClusterSettings
 from ontodex.vectors.reduction import reduce, unit_rows
 
@@ -28,17 +28,15 @@ class Points:
     settings: ClusterSettings
 
     @classmethod
-    def of(
-        cls, terms: csr_array, given: Floats | None, rows: Longs, settings: ClusterSettings
-    ) -> "Points":
-        """From some rising `rows` of matrices that have one for each document."""
+    def of(cls, terms: csr_array, given: Floats | None, settings: ClusterSettings) -> "Points":
+        """From a row for each document."""
         given = given if settings.blend else None
         keys = (
             row_keys(terms) if given is None else row_keys(terms) * np.uint64(3) + row_keys(given)
         )
-        first, place = distinct_keys(keys[rows])
-        if len(first) < len(keys):
-            terms, given = terms[rows[first]], None if given is None else given[rows[first]]
+        first, place = distinct_keys(keys)
+        if len(first) < len(place):
+            terms, given = terms[first], None if given is None else given[first]
         return cls(terms, given, place, settings)
 
     def __len__(self) -> int:

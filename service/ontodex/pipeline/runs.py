@@ -90,7 +90,8 @@ def divide(
     """Cluster some rows. If that means choosing k, the score of each k comes too."""
 
     def points_of(terms: csr_array) -> Points:
-        return Points.of(terms, corpus.embeddings, rows, settings)
+        given = None if corpus.embeddings is None else corpus.embeddings[rows]
+        return Points.of(terms[rows] if len(rows) < len(corpus) else terms, given, settings)
 
     with serial_blas():
         k, k_scores, points = settings.k, {}, points_of(corpus.features)
