@@ -38,6 +38,10 @@ class Batch:
     skipped: list[Skipped]
     guesses: list[str] = field(default_factory=list)  # a note for each text field that was guessed
 
+    def notes(self) -> list[str]:
+        """What was guessed, and what was left out."""
+        return self.guesses + [f"Skipped {one.where}: {one.cause}" for one in self.skipped]
+
 
 class NoText(LoadError):
     """A sound file with nothing to index, such as a picture. It does not stop other files."""

@@ -14,7 +14,7 @@ from ontodex.settings import FileSettings, Link, OntologySettings
 
 if TYPE_CHECKING:
     from ontodex.pipeline.ontology import Ontology
-    from ontodex_loaders.documents.document import Batch, Document
+    from ontodex_loaders.documents.document import Document
 
 WHOLE_BYTES = 256 << 20  # larger input is read shard by shard where the command can do so
 
@@ -81,7 +81,8 @@ def documents_of(files: Sequence[str], values: Mapping[str, Any]) -> list["Docum
     if "-" in files:
         sources.append(Source(STANDARD_INPUT, sys.stdin.buffer.read()))
     batch = read_batch(sources, fields_of(wanted), wanted.skip_bad)
-    _say_notes(batch, say)
+    for note in batch.notes():
+        say(note)
     return batch.documents
 
 
@@ -96,7 +97,8 @@ def stream_documents(files: Sequence[str], values: Mapping[str, Any]) -> Iterato
     tell = say_once()
     for shard in shards_of(files, file_settings(values)):
         batch = shard.read()
-        _say_notes(batch, tell)
+        for note in batch.notes():
+            tell(note)
         for one in batch.documents:
             content = hash((one.title, one.text))
             if one.id not in contents:
@@ -104,13 +106,6 @@ def stream_documents(files: Sequence[str], values: Mapping[str, Any]) -> Iterato
                 yield one
             elif contents[one.id] != content:
                 raise InvalidInput(f"The id {one.id!r} is used twice. Give each document its own.")
-
-
-def _say_notes(batch: "Batch", tell: Callable[[str], None]) -> None:
-    for note in batch.guesses:
-        tell(note)
-    for one in batch.skipped:
-        tell(f"Skipped {one.where}: {one.cause}")
 
 
 def ontology_of(values: Mapping[str, Any]) -> "Ontology":

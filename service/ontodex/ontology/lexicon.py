@@ -64,7 +64,7 @@ def build_lexicon(
     hint[qualified] = table.spellings.noun[hint_rows[hints.word[hints.bounds[1:][qualified] - 1]]]
     style = label_styles(tokens, english, language=language, lexical=lexical, qualified=qualified)
     if first_sense and lexical:
-        stops = each_in(tokens.words, stop_words(language))
+        stops = tokens.are(stop_words(language))
         stop = np.logical_and.reduceat(stops[tokens.word], starts)
         style = np.where((style == NEVER) | stop, NEVER, ANY).astype(np.uint8)
     prior = _priors(labels, lexical, first_sense)[label] * np.where(qualified, 0.5, 1)

@@ -5,7 +5,6 @@ import numpy as np
 from ontodex.compute import Doubles, Ints, Longs
 from ontodex.ontology.concepts import Concepts
 from ontodex.text.english import VAGUE_NOUNS, English
-from ontodex.text.languages import each_in
 from ontodex.text.tokens import Tokens
 
 _OF_KIND = np.array([1.0, 0.8, 0.4])
@@ -59,7 +58,7 @@ def _novelty(tokens: Tokens, english: English | None) -> Doubles:
     if not english:
         return np.ones(len(tokens.words))
     uses = np.array([english.uses(word) for word in tokens.words])
-    return np.asarray((1 + uses / 20) ** -0.5 * ~each_in(tokens.words, VAGUE_NOUNS))
+    return np.asarray((1 + uses / 20) ** -0.5 * ~tokens.are(VAGUE_NOUNS))
 
 
 def _standing(concepts: Concepts) -> Doubles:

@@ -27,7 +27,6 @@ from ontodex.pipeline.subjects import check_limit
 from ontodex.pipeline.texts import as_texts, script_notes
 from ontodex.settings import ClusterSettings, FileSettings
 from ontodex.vectors.subjects import Statistics, gather_statistics, rank_subjects
-from ontodex_loaders.documents.document import Batch
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -145,14 +144,10 @@ def _warn(notes: list[str]) -> None:
         warnings.warn(note, stacklevel=3)
 
 
-def _left_out(batch: Batch) -> list[str]:
-    return [f"Skipped {one.where}: {one.cause}" for one in batch.skipped] + batch.guesses
-
-
 def _offer(_: None, task: tuple[FileShard, int | None]) -> tuple[list[str], list[str]]:
     shard, ceiling = task
     batch = shard.read()
-    return candidates(as_texts(batch.documents), ceiling), _left_out(batch)
+    return candidates(as_texts(batch.documents), ceiling), batch.notes()
 
 
 def _place(
@@ -170,7 +165,7 @@ def _place(
 def _count(ontology: Ontology, shard: FileShard) -> tuple[Statistics, list[str]]:
     batch = shard.read()
     analysis = ontology.analyser()(as_texts(batch.documents))
-    return gather_statistics(analysis), _left_out(batch) + script_notes(analysis)
+    return gather_statistics(analysis), batch.notes() + script_notes(analysis)
 
 
 def _rank(shared: tuple[Ontology, Statistics, int, Path], task: tuple[int, FileShard]) -> int:
