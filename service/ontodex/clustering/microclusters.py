@@ -25,10 +25,8 @@ def agglomerate_roughly(
     points: Points, vectors: Vectors, k: int | None, report: Callable[[float], None]
 ) -> Partition:
     """A label for each row of `points`, and no dendrogram. `vectors` is `points.vectors(k)`."""
-    settings, dense = (
-        points.settings,
-        vectors if isinstance(vectors, np.ndarray) else points.dense(k),
-    )
+    settings = points.settings
+    dense = vectors if isinstance(vectors, np.ndarray) else points.dense(k)
     count = min(max(MICRO_CLUSTERS, 2 * (k or 0)), len(points))
     micro = split(dense, count, np.random.default_rng(settings.seed), lambda: report(0))
     for _ in range(_PASSES):

@@ -1,7 +1,6 @@
 """Merges all mutual nearest neighbours at once, in rounds, with no matrix of distances.
 
-No merge brings a group nearer to a third, so these are merges that the usual order makes too
-(Sumengen and others, 2021).
+No merge brings a group nearer to a third, so these are merges that the usual order makes too.
 """
 
 from collections.abc import Iterator

@@ -42,9 +42,8 @@ class Usage:
         self.uses = tally(word, np.zeros(size, np.int64))
 
         terms = np.flatnonzero(stems.of_word >= 0)
-        most = np.zeros(len(stems.names), np.int64)
-        np.maximum.at(most, stems.of_word[terms], self.uses[terms] * size + (size - 1 - terms))
-        self._commonest = size - 1 - most % max(size, 1)  # Ties go to the earlier word.
+        terms = terms[np.lexsort((-self.uses[terms], stems.of_word[terms]))]
+        self._commonest = terms[np.diff(stems.of_word[terms], prepend=-1) > 0]
 
         others = np.flatnonzero((stems.of_word < 0) & (self.uses > 0)).tolist()
         is_number = np.zeros(size, np.bool_)

@@ -88,7 +88,6 @@ def list_readings(spellings: Spellings) -> Indices:
             other = others * (0.1 if case == CAPITALS else 1)
             as_noun = (noun >= verb) & (noun >= other) & (spellings.noun >= 0)
             as_verb = (verb > noun) & (verb > other) & (spellings.verb >= 0)
-            readings |= (as_noun * np.uint32(AS_NOUN) | as_verb * np.uint32(AS_VERB)) << shifts[
-                case
-            ]
+            reading = as_noun * np.uint32(AS_NOUN) | as_verb * np.uint32(AS_VERB)
+            readings |= reading << shifts[case]
     return readings
