@@ -3,7 +3,13 @@ import pytest
 from scipy.sparse import csr_array
 
 from ontodex.compute import in_parallel
-from ontodex.vectors.sparse import document_frequencies, multiply, product, sums_by_column
+from ontodex.vectors.sparse import (
+    document_frequencies,
+    multiply,
+    only_rows,
+    product,
+    sums_by_column,
+)
 
 
 def matrix(height, width, seed):
@@ -21,6 +27,13 @@ def test_products_equal_numpys(shape):
     assert np.array_equal(multiply(sparse, right), left @ right)
     assert np.array_equal(sums_by_column(sparse, rows), (left != 0).T @ rows)
     assert np.array_equal(document_frequencies(sparse), (left != 0).sum(axis=0))
+
+
+@pytest.mark.parametrize("rows", [[], [1, 3], [0, 1, 2, 3, 4], [1, 2], [3], [3, 1]])
+def test_chosen_rows_equal_numpys(rows):
+    dense = matrix(5, 30, 0) * np.array([[0], [1], [0], [1], [0]], np.float32)
+    chosen = only_rows(csr_array(dense), np.array(rows, np.int64))
+    assert np.array_equal(chosen.toarray(), dense[rows])
 
 
 @pytest.mark.parametrize("bad", [0, 1, 49])

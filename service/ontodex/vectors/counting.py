@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontodex.compute import Bytes, Floats, Ints, Longs, in_parallel, kernel, split_by_size
+from ontodex.compute import Bytes, Floats, Indices, Ints, Longs, in_parallel, kernel, split_by_size
 from ontodex.text.scanning import TITLE
+from ontodex.vectors.sparse import Part, stacked
 
 _CHUNK_ITEMS = 1 << 18
 
@@ -17,19 +18,16 @@ def count_terms(
     A row's terms are in order of first appearance.
     """
 
-    def count(texts: slice) -> tuple[Longs, Ints, Floats]:
+    def count(texts: slice) -> Part:
         own = bounds[texts.start : texts.stop + 1]
-        size = int(own[-1] - own[0])
-        sizes = np.empty(len(own) - 1, np.int64)
-        columns, counts = np.empty(size, np.int32), np.empty(size, np.float32)
-        places = np.full(terms, -1, np.int32)
+        size = int(own[-1] - own[0]) + 1
+        sizes = np.empty(len(own) - 1, np.uint32)
+        columns, counts = np.empty(size, np.uint32), np.empty(size, np.float32)
+        places = np.full(terms + 1, -1, np.int32)
         filled = _count(own, items, flags, term_of, title_weight, places, sizes, columns, counts)
         return sizes, columns[:filled], counts[:filled]
 
-    parts = in_parallel(count, split_by_size(np.diff(bounds), _CHUNK_ITEMS))
-    sizes, columns, counts = (np.concatenate(column) for column in zip(*parts, strict=True))
-    starts = np.concatenate([[0], sizes.cumsum()]).astype(np.int32)
-    return csr_array((counts, columns, starts), shape=(len(sizes), terms))
+    return stacked(in_parallel(count, split_by_size(np.diff(bounds), _CHUNK_ITEMS)), terms)
 
 
 @kernel
@@ -40,20 +38,21 @@ def _count(
     term_of: Ints,
     title_weight: float,
     places: Ints,
-    sizes: Longs,
-    columns: Ints,
+    sizes: Indices,
+    columns: Indices,
     counts: Floats,
 ) -> int:
+    """Has no branch. An item without a term is counted past the end, where the next one writes."""
     filled = 0
     for text in range(len(sizes)):
         first = filled
-        for at in range(bounds[text], bounds[text + 1]):
+        for at in range(np.uint64(bounds[text]), np.uint64(bounds[text + 1])):
             term = term_of[items[at]]
-            if term < 0:
-                continue
-            if places[term] < first:
-                places[term], columns[filled], counts[filled] = filled, term, 0
-                filled += 1
-            counts[places[term]] += title_weight if flags[at] & TITLE else 1.0
+            known = places[np.uint32(term + 1)]
+            is_new = (known < first) | (term < 0)
+            place = places[np.uint32(term + 1)] = filled if is_new else known
+            columns[np.uint64(filled)], counts[np.uint64(filled)] = term, 0
+            counts[np.uint64(place)] += title_weight if flags[at] & TITLE else 1.0
+            filled += is_new & (term >= 0)
         sizes[text] = filled - first
     return filled

@@ -1,5 +1,6 @@
 """Sparse arithmetic in float32 on every core. SciPy's own runs on one."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,16 +13,21 @@ from ontodex.compute import (
     Longs,
     chunks,
     in_parallel,
+    inlined,
     kernel,
     reordering_kernel,
     split_by_size,
     tally,
 )
+from ontodex.intrinsics import prefetch
 
 _CHUNK_ROWS = 2048
 _LEAST_CHUNK_ENTRIES = 1 << 14
 _CHUNKS = 16
+_AHEAD = 3  # entries
 _CACHE_LINE = 64  # bytes
+
+Part = tuple[Indices, Indices, Floats]  # of some rows: their sizes, columns and values
 
 
 class Rows(NamedTuple):
@@ -43,6 +49,13 @@ class Rows(NamedTuple):
         return self._replace(starts=self.starts[rows.start : rows.stop + 1])
 
 
+@inlined
+def prefetch_row(rows: Rows, row: int) -> None:
+    for at in range(rows.starts[row], rows.starts[row + 1], _CACHE_LINE // 4):
+        prefetch(rows.columns, at)
+        prefetch(rows.values, at)
+
+
 def aligned_zeros(height: int, width: int) -> Floats:
     """Starts on a cache line, as NumPy's arrays need not, so that reading a row touches fewer."""
     spare = np.zeros(height * width + _CACHE_LINE // 4, np.float32)
@@ -61,26 +74,28 @@ def multiply(sparse: csr_array, dense: Floats) -> Floats:
 
 def product(left: csr_array, right: csr_array) -> csr_array:
     """`left @ right`. A row's columns are in no order."""
-    rows, others, (height, width) = Rows.of(left), Rows.of(right), (left.shape[0], right.shape[1])
+    rows, others, width = Rows.of(left), Rows.of(right), right.shape[1]
     parts = split_by_size(np.diff(left.indptr), max(_LEAST_CHUNK_ENTRIES, left.nnz // _CHUNKS))
     lengths = np.diff(others.starts)
 
-    def fill(part: slice) -> Rows:
+    def fill(part: slice) -> Part:
         own = rows.part(part)
         reached = lengths.take(own.columns[own.starts[0] : own.starts[-1]]).sum()
         # Only the pages that are written take up memory.
         size = min(int(reached), (part.stop - part.start) * width) + 1
         out = Rows(np.zeros_like(own.starts), np.empty(size, np.uint32), np.empty(size, np.float32))
         _product(own, others, np.zeros(width, np.float32), np.zeros(width, np.int32), out)
-        return Rows(
-            np.diff(out.starts), out.columns[: out.starts[-1]], out.values[: out.starts[-1]]
-        )
+        return np.diff(out.starts), out.columns[: out.starts[-1]], out.values[: out.starts[-1]]
 
-    sizes, columns, values = in_parallel(
-        np.concatenate, [*zip(*in_parallel(fill, parts), strict=True)]
-    )
+    return stacked(in_parallel(fill, parts), width)
+
+
+def stacked(parts: Sequence[Part], width: int) -> csr_array:
+    columns = [*zip(*parts, strict=True)]
+    joined = in_parallel(np.concatenate, columns) if len(parts) > 1 else map(np.copy, parts[0])
+    sizes, indices, values = joined
     starts = np.append(0, sizes.cumsum(dtype=np.int64)).astype(np.int32)
-    return csr_array((values, columns.view(np.int32), starts), (height, width))
+    return csr_array((values, indices.view(np.int32), starts), (len(sizes), width))
 
 
 def sums_by_column(counts: csr_array, dense: Floats) -> Floats:
@@ -88,6 +103,14 @@ def sums_by_column(counts: csr_array, dense: Floats) -> Floats:
     sums = aligned_zeros(counts.shape[1], dense.shape[1])
     _scatter(Rows.of(counts), np.ascontiguousarray(dense), sums)
     return sums
+
+
+def only_rows(matrix: csr_array, rows: Longs) -> csr_array:
+    """`matrix[rows]`, where `rows` ascend. If the others are empty, the entries are not copied."""
+    starts = np.append(matrix.indptr[rows], matrix.indptr[-1])
+    if starts[0] or not np.array_equal(starts[1:], matrix.indptr[rows + 1]):
+        return matrix[rows]
+    return csr_array((matrix.data, matrix.indices, starts), (len(rows), matrix.shape[1]))
 
 
 def only_columns(matrix: csr_array, used: Ints | Longs) -> csr_array:
@@ -135,10 +158,11 @@ def _scatter(rows: Rows, dense: Floats, sums: Floats) -> None:
 @kernel
 def _product(left: Rows, right: Rows, sums: Floats, last_row: Ints, out: Rows) -> None:
     """Gustavson's method. The two arrays, which are by column, start as zeros."""
-    filled = np.uint64(0)
+    filled, last = np.uint64(0), len(left.columns) - 1
     for row in range(len(left.starts) - 1):
         first = filled
         for at in range(left.starts[row], left.starts[row + 1]):
+            prefetch_row(right, left.columns[min(at + _AHEAD, last)])
             middle, value = left.columns[at], left.values[at]
             for each in range(right.starts[middle], right.starts[middle + np.uint32(1)]):
                 column = out.columns[filled] = right.columns[each]
