@@ -2,13 +2,25 @@
 
 import heapq
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ontodex.clustering.tree import Partition, Tree
-from ontodex.compute import Bytes, Doubles, Floats, Ints, in_parallel, inlined, kernel
-from ontodex.vectors.sparse import Rows
+from ontodex.compute import (
+    Bytes,
+    Doubles,
+    Floats,
+    Indices,
+    Ints,
+    in_parallel,
+    inlined,
+    kernel,
+    reordering_kernel,
+)
+from ontodex.intrinsics import prefetch
+from ontodex.vectors.sparse import Rows, prefetch_row
 
 _MOST_PASSES = 50
 _SETTLED = 0.003  # passes end when no more than this share of the rows moves
@@ -16,7 +28,25 @@ _NEITHER = 2
 # A larger cluster settles on this many of its rows, and then all of them take a few passes.
 _SAMPLE = 1024
 _FULL_PASSES = 2
-_AHEAD = 16
+_AHEAD = 16  # splits
+_LEAST_USES = 4  # of the mean column
+_TINY = np.float32(1e-20)
+
+
+class _State(NamedTuple):
+    """Of one split. The first two are by term, and the rest by member."""
+
+    sums: Floats  # of each side
+    normal: Floats  # of the border between the sides
+    side: Bytes
+    safe_until: Doubles  # the normal's total drift, up to which the member cannot change sides
+    due: Ints  # the members to look at in this pass
+
+    @classmethod
+    def for_size(cls, members: int, terms: int) -> "_State":
+        sums, normal = np.zeros((2, terms), np.float32), np.zeros(terms, np.float32)
+        side = np.full(members, _NEITHER, np.uint8)
+        return cls(sums, normal, side, np.zeros(members), np.empty(members, np.int32))
 
 
 def bisect(
@@ -28,7 +58,8 @@ def bisect(
     documents. Equal input and seed give an equal result.
     A node's height is the mean dissimilarity of documents to their centroids before its split.
     """
-    rows, total = Rows.of(vectors), int(copies.sum())
+    rows, total, sizes = Rows.of(vectors), int(copies.sum()), np.diff(vectors.indptr)
+    rows, widths = rows._replace(columns=rows.columns.copy()), [vectors.shape[1]]
     members = [np.arange(len(copies), dtype=np.int32)]
     waiting = [(-total, 0)] if len(copies) > 1 else []
     parents: list[int] = []
@@ -39,10 +70,14 @@ def bisect(
         shuffled = np.random.default_rng([seed, node]).permutation(members[node])
         shuffled[2:_SAMPLE].sort()  # Rows are read faster in order.
         shuffled[_SAMPLE:].sort()
-        side, wanted = np.full((2, len(shuffled)), _NEITHER, np.uint8)
-        sums = np.zeros((vectors.shape[1], 2), np.float32)
-        gain = _two_means(rows, copies, shuffled, sums, side, wanted)
-        return gain, shuffled[side == 0], shuffled[side == 1]
+        # Each pass runs over all the columns, so a small cluster keeps only those that it uses.
+        if sizes[shuffled].sum() < _LEAST_USES * widths[node]:
+            widths[node] = _renumber(rows, shuffled, np.zeros(widths[node], np.uint32))
+        state = _State.for_size(len(shuffled), widths[node])
+        _two_means(rows, copies, shuffled, state)
+        first, second = state.sums.astype(np.float64)
+        gain = sum(map(np.linalg.norm, (first, second))) - np.linalg.norm(first + second)
+        return max(float(gain), 0.0), shuffled[state.side == 0], shuffled[state.side == 1]
 
     spread = total - float(np.linalg.norm(vectors.T @ copies.astype(np.float32)))
     while waiting and len(parents) + 1 < k:
@@ -58,6 +93,7 @@ def bisect(
             if len(half) > 1:
                 heapq.heappush(waiting, (-int(copies[half].sum()), len(members)))
             members.append(half)
+            widths.append(widths[node])
         progress(len(parents) / k)
 
     leaves = np.setdiff1d(np.arange(len(members)), parents)
@@ -72,62 +108,94 @@ def bisect(
 
 
 @kernel
-def _two_means(
-    rows: Rows, copies: Doubles, members: Ints, sums: Floats, side: Bytes, wanted: Bytes
-) -> float:
+def _renumber(rows: Rows, members: Ints, numbers: Indices) -> int:
+    """Number these rows' columns afresh, and count them. `numbers`, by column, starts as zeros."""
+    count = 0
+    for row in members:
+        for at in range(rows.starts[row], rows.starts[row + 1]):
+            column = rows.columns[at]
+            count += numbers[column] == 0
+            numbers[column] = numbers[column] or count
+            rows.columns[at] = numbers[column] - 1
+    return count
+
+
+@kernel
+def _two_means(rows: Rows, copies: Doubles, members: Ints, state: _State) -> None:
     """Lloyd's k-means, with the first two members as the starting centroids.
 
-    Returns the gain in summed cosine. At first `sums` is zeros, and the last two are `_NEITHER`.
+    A unit row's margin changes by no more than the normal does, so a row is looked at again only
+    once the normal has drifted that far (after Hamerly, 2010).
     """
-    square0 = square1 = cross = 0.0  # the products of the two sums
-    wanted[0], wanted[1] = 0, 1
-    active, last = min(len(members), _SAMPLE), _MOST_PASSES
+    sums, normal, side, safe_until, due = state
+    active, last, drift = min(len(members), _SAMPLE), _MOST_PASSES, 0.0
     for done in range(_MOST_PASSES + _FULL_PASSES + 1):
-        moved = 0
+        ones = moved = count = 0
         for member in range(active):
-            if wanted[member] != side[member]:
-                row = members[member]
-                add0 = copies[row] * (int(wanted[member] == 0) - int(side[member] == 0))
-                add1 = copies[row] * (int(wanted[member] == 1) - int(side[member] == 1))
-                dot0 = dot1 = length = 0.0
-                for at in range(rows.starts[row], rows.starts[row + 1]):
-                    column, value = rows.columns[at], rows.values[at]
-                    sum0, sum1 = sums[column, 0], sums[column, 1]
-                    dot0, dot1 = dot0 + value * sum0, dot1 + value * sum1
-                    sums[column, 0] = sum0 + np.float32(add0) * value
-                    sums[column, 1] = sum1 + np.float32(add1) * value
-                    length += value * value
-                square0 = max(square0 + add0 * (2 * dot0 + add0 * length), 0.0)
-                square1 = max(square1 + add1 * (2 * dot1 + add1 * length), 0.0)
-                cross += add0 * dot1 + add1 * dot0 + add0 * add1 * length
-                side[member], moved = wanted[member], moved + 1
-        if done == last or (done and moved <= _SETTLED * active):
+            ones += side[member] == 1
+        if ones == 0 or ones == active:  # at first, or if the rows differ only by rounding
+            for member in range(2):
+                _move(rows, copies, members, state, member, member)
+        if done == last:
             if active == len(members):
                 break
             active, last = len(members), done + _FULL_PASSES
-        ones, length0, length1 = 0, np.sqrt(square0), np.sqrt(square1)
+        drift += _turn(sums, normal)
         for member in range(active):
-            near0, near1 = _dots(rows, members[member], sums)
-            wanted[member] = near1 * length0 > near0 * length1
-            ones += wanted[member]
-        if ones == 0 or ones == active:  # the rows differ by no more than rounding
-            wanted[0], wanted[1] = 0, 1
-    together = max(square0 + square1 + 2 * cross, 0.0)
-    return max(float(np.sqrt(square0) + np.sqrt(square1) - np.sqrt(together)), 0.0)
+            due[count] = member
+            count += safe_until[member] <= drift
+        for at in range(count):
+            member = due[at]
+            prefetch(rows.starts, members[due[min(at + 4, count - 1)]])
+            prefetch_row(rows, members[due[min(at + 2, count - 1)]])
+            margin = _dot(rows, members[member], normal)
+            moved += _move(rows, copies, members, state, member, int(margin > 0))
+            safe_until[member] = drift + abs(margin)
+        if moved <= _SETTLED * active:
+            last = done + 1
 
 
 @inlined
-def _dots(rows: Rows, row: int, sums: Floats) -> tuple[np.float32, np.float32]:
-    """Two entries at a time, so that an addition need not wait for the last."""
-    (starts, columns, values), one = rows, np.uint64(1)
-    at, stop = np.uint64(starts[row]), np.uint64(starts[row + 1])
-    dot0 = dot1 = np.float32(0)
-    while at + one < stop:
-        a, b, p, q = columns[at], columns[at + one], values[at], values[at + one]
-        dot0 += p * sums[a, 0] + q * sums[b, 0]
-        dot1 += p * sums[a, 1] + q * sums[b, 1]
-        at += one + one
-    if at < stop:
-        dot0 += values[at] * sums[columns[at], 0]
-        dot1 += values[at] * sums[columns[at], 1]
-    return dot0, dot1
+def _move(rows: Rows, copies: Doubles, members: Ints, state: _State, member: int, to: int) -> bool:
+    """Says whether the member was elsewhere."""
+    row, old = members[member], state.side[member]
+    if old == to:
+        return False
+    if old != _NEITHER:
+        _add(rows, row, -copies[row], state.sums[old])
+    _add(rows, row, copies[row], state.sums[to])
+    state.side[member], state.safe_until[member] = to, 0
+    return True
+
+
+@reordering_kernel
+def _turn(sums: Floats, normal: Floats) -> float:
+    """Set `normal` to the second unit centroid less the first, and return how far it moved."""
+    square0 = square1 = moved = np.float32(0)
+    for column in range(len(normal)):
+        square0 += sums[0, column] * sums[0, column]
+        square1 += sums[1, column] * sums[1, column]
+    # Rows of a reduced space can cancel.
+    scale0, scale1 = (
+        max(square0, _TINY) ** np.float32(-0.5),
+        max(square1, _TINY) ** np.float32(-0.5),
+    )
+    for column in range(len(normal)):
+        new = sums[1, column] * scale1 - sums[0, column] * scale0
+        moved += (new - normal[column]) * (new - normal[column])
+        normal[column] = new
+    return float(np.sqrt(moved))
+
+
+@inlined
+def _add(rows: Rows, row: int, times: float, sums: Floats) -> None:
+    for at in range(rows.starts[row], rows.starts[row + 1]):
+        sums[rows.columns[at]] += np.float32(times) * rows.values[at]
+
+
+@inlined
+def _dot(rows: Rows, row: int, dense: Floats) -> np.float32:
+    dot = np.float32(0)
+    for at in range(rows.starts[row], rows.starts[row + 1]):
+        dot += rows.values[at] * dense[rows.columns[at]]
+    return dot
