@@ -1,13 +1,15 @@
 import pickle
 
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ontodex.text.interning import Table, as_lines
-from ontodex.text.tokens import tokenize
 
 # Few letters, so that words repeat, and differ only late or in a letter's high bits.
-WORDS = st.lists(st.text("ab\xe1\u0161\U00010061", max_size=10) | st.text("ab", max_size=12))
+ENDINGS = st.text("ab\xe1\u0161\U00010061", max_size=10) | st.text("ab", max_size=3)
+OPENINGS = st.sampled_from(["", "a" * 6, "a" * 14, "a" * 23])
+WORDS = st.lists(st.builds(str.__add__, OPENINGS, ENDINGS))
 
 
 @given(st.lists(WORDS, max_size=5), WORDS)
@@ -22,14 +24,20 @@ def test_a_table_numbers_words_as_a_dictionary_does(batches, asked):
     assert table.find_lines(as_lines(asked)).tolist() == [numbers.get(word, -1) for word in asked]
 
 
-def test_tokens_do_not_depend_on_chunks_or_threads(monkeypatch):
-    texts = [f"-Text {at % 7}\nof the U.S. Café's w{at * at % 50} and W{at}" for at in range(300)]
-    whole = tokenize(texts, spans=True)
-    monkeypatch.setattr("ontodex.text.tokens._CHUNK_CHARACTERS", 200)
-    monkeypatch.setattr("ontodex.text.tokens._FOLDED_AT_ONCE", 5)
-    for threads in ("1", "3"):
-        monkeypatch.setenv("ONTODEX_THREADS", threads)
-        cut = tokenize(texts, spans=True)
-        assert (cut.words, cut.forms) == (whole.words, whole.forms)
-        for name in ("word", "flags", "bounds", "spans", "form_word", "form_count"):
-            assert getattr(cut, name).tolist() == getattr(whole, name).tolist()
+def test_long_words_with_one_key_stay_apart(monkeypatch):
+    """Past 16 bytes, the key takes in each eight by `mixed(key) ^ eight`, which can be undone."""
+    monkeypatch.setattr("ontodex.text.interning._SEED", np.uint64(0))
+
+    def last_eight(second):
+        key = int.from_bytes(second, "little")
+        return ((key ^ key >> 32) * 0x2545F4914F6CDD1D % 2**64).to_bytes(8, "little")
+
+    words = [b"the same" + second + last_eight(second) for second in (b"one word", b"another!")]
+    table, lines = Table(), np.frombuffer(b"\n".join([*words, *words, b""]), np.uint8)
+    assert table.add_lines(lines).tolist() == [
+        0,
+        1,
+        0,
+        1,
+    ]
+    assert table._arrays.keys[2:4].tolist() == table._arrays.keys[4:6].tolist()

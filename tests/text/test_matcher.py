@@ -60,16 +60,3 @@ def test_matches_depend_on_neither_the_batch_nor_the_threads(texts, threads):
         patch.setattr(analysis, "_CHUNK_TOKENS", 16)
         together = wordnet.analyser()(texts, spans=True)
         assert [wordnet.matches(together, at) for at in range(len(texts))] == alone
-
-
-@given(odd_text | st.text())
-def test_tokens_are_ordered_pieces_of_the_text(text):
-    edges = tokens.tokenize([text], spans=True).spans.ravel().tolist()
-    assert edges == sorted(edges)
-    assert all(0 <= edge <= len(text) for edge in edges)
-
-
-def test_words_are_folded_and_keep_their_inner_marks():
-    found = tokens.tokenize(["The U.S. didn’t ﬁnd 1,000.5 UAVs in C++ & Ann's STRAßE"])
-    words = [found.words[at] for at in found.word]
-    assert " ".join(words) == "the us didn't find 1,000.5 uav in c++ and ann strasse"

@@ -49,10 +49,10 @@ def define(rows: list[list[int]], held: csr_array, labels: Ints) -> list[Defined
 
     def definition(cluster: int, row: list[int]) -> Defined:
         # The clusters with none of these terms are all alike here, so the last row stands for them.
-        near = np.unique(np.concatenate([clusters_with[at] for at in row]))
+        holders = [clusters_with[at] for at in row]
+        near, places = np.unique(np.concatenate(holders), return_inverse=True)
         incidence = np.zeros((len(near) + (len(near) < len(rows)), len(row)), np.bool_)
-        for column, at in enumerate(row):
-            incidence[near.searchsorted(clusters_with[at]), column] = True
+        incidence[places, np.repeat(np.arange(len(row)), list(map(len, holders)))] = True
         fit = fits[cluster]
         context = Context([""] * len(incidence), [""] * len(row), incidence)
         found = shortest_conjunction(context, int(near.searchsorted(cluster)), preference=fit)

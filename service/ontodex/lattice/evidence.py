@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontodex.compute import Bools, Doubles, Ints, Longs, lazy
+from ontodex.compute import Bools, Doubles, Ints, Longs, kernel, lazy
 from ontodex.lattice.hierarchy import expand
 from ontodex.lattice.salience import Ranked, heaviest, holders, salience
 from ontodex.lattice.sample import Sample, draw_sample
@@ -140,12 +140,17 @@ def gather_evidence(
 
 def commonest(values: Ints | Longs) -> tuple[int, int]:
     """The value that occurs most, and how often. Ties go to the lowest. With none, it is -1."""
-    if not len(values):
-        return -1, 0
-    ordered = np.sort(values)
-    counts = ordered.searchsorted(ordered, "right") - np.arange(len(ordered))
-    best = counts.argmax()
-    return int(ordered[best]), int(counts[best])
+    return _longest_run(np.sort(values).astype(np.int64))
+
+
+@kernel
+def _longest_run(ordered: Longs) -> tuple[int, int]:
+    best, most, run = -1, 0, 0
+    for at in range(len(ordered)):
+        run = run + 1 if at and ordered[at] == ordered[at - 1] else 1
+        if run > most:
+            best, most = ordered[at], run
+    return best, most
 
 
 def _without_doubtful_matches(
@@ -156,9 +161,10 @@ def _without_doubtful_matches(
     """
     places = np.flatnonzero(sample.concept >= 0)
     concept, word = sample.concept[places], sample.word[places]
-    named = usage.is_name(word) & (sample.length[places] == 1)
-    suspects = np.unique(concept[named]).tolist()
+    named = usage.is_name[word] & (sample.length[places] == 1)
     is_common = np.zeros(len(is_verb), np.bool_)
+    is_common[concept[named]] = True
+    suspects = np.flatnonzero(is_common).tolist()
     is_common[suspects] = [concepts.names[at].islower() for at in suspects]
     kept = sample.concept.copy()
     kept[places[is_verb[concept] | usage.is_filler[word] | (named & is_common[concept])]] = -1

@@ -139,7 +139,7 @@ def _is_derived(one: str, other: str) -> bool:
 def _generalise(evidence: Evidence, cluster: int) -> int:
     """The lexicon's concept that says what the leading words are kinds of, or -1."""
     words, concepts = evidence.salient_words[cluster], evidence.salient_concepts[cluster]
-    if not len(concepts.terms) or evidence.usage.is_name(evidence.usage.word_for(words.terms[0])):
+    if not len(concepts.terms) or evidence.usage.is_name[evidence.usage.word_for(words.terms[0])]:
         return -1
     best = _most_specific(evidence, cluster, concepts, 0)
     members, leading = concepts.held[:, best].sum(), words.held[:, 0].sum()

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontodex.clustering.centroids import indicator
-from ontodex.compute import Bools, Doubles, Longs
+from ontodex.compute import Bools, Bytes, Doubles, Longs, kernel
 from ontodex.lattice.sample import Sample
-from ontodex.vectors.sparse import product
+from ontodex.vectors.sparse import Rows, product
 
 _USUAL_RATE = 0.01  # of a term in other texts, where there are few or none to tell
 _DOUBT = 4  # texts' worth of belief in that rate
@@ -71,9 +71,19 @@ def salience(counts: csr_array, sample: Sample) -> csr_array:
 
 def holders(counts: csr_array, sample: Sample, terms: Longs) -> Bools:
     """Placed texts x ranks: whether a text has its own cluster's term of that rank."""
-    wanted = terms[sample.group_of[: sample.groups[-2]]]
-    rows, ranks = np.nonzero(wanted >= 0)
-    held = np.zeros(wanted.shape, np.bool_)
-    if len(rows):
-        held[rows, ranks] = counts[rows, wanted[rows, ranks]] > 0
-    return held
+    held = np.zeros((sample.groups[-2], terms.shape[1] + 1), np.bool_)
+    _hold(Rows.of(counts), sample.groups, terms, np.zeros(counts.shape[1] + 1, np.uint8), held)
+    return held[:, 1:]
+
+
+@kernel
+def _hold(counts: Rows, groups: Longs, terms: Longs, rank_of: Bytes, held: Bools) -> None:
+    """Here ranks count from 1, and 0 is that of every other term."""
+    for cluster in range(len(terms)):
+        for rank in range(terms.shape[1]):
+            rank_of[terms[cluster, rank]] = rank + 1
+        for text in range(groups[cluster], groups[cluster + 1]):
+            for at in range(counts.starts[text], counts.starts[text + 1]):
+                held[text, rank_of[counts.columns[at]]] = True
+        for rank in range(terms.shape[1]):
+            rank_of[terms[cluster, rank]] = 0

@@ -89,12 +89,12 @@ def draw_sample(analysis: Analysis, stems: Stems | None, labels: Ints, k: int) -
     concept, length = np.full(len(word), -1, np.int32), np.zeros(len(word), np.uint8)
     concept[first], length[first] = matches.concept[found], matches.length[found]
     if stems is None:
-        is_used = np.zeros(len(tokens.words), np.bool_)
+        is_used = np.zeros(len(tokens.table), np.bool_)
         is_used[word[:-1]] = True
         # The Porter stemmer is slow, and no better for labels.
         quick = analysis.analyser.settings.model_copy(update={"stemmer": "snowball"})
         stems = replace(analysis.analyser, settings=quick).stems(tokens, is_used)
-    stem = np.append(stems.of_word, np.int32(-1))[word]
+    stem = np.append(stems.of_word, np.int32(-1)).take(word)
     return Sample(_bounds(kept), bounds, word, flags, stem, concept, length, stems)
 
 

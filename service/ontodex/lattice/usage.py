@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ontodex.clustering.centroids import indicator
 from ontodex.compute import Bools, Bytes, Doubles, Ints, lazy, tally
 from ontodex.lattice.sample import Sample
 from ontodex.text.english import English
@@ -48,15 +49,14 @@ class Usage:
         others = np.flatnonzero((stems.of_word < 0) & (self.uses > 0)).tolist()
         is_number = np.zeros(size, np.bool_)
         is_number[others] = [tokens.words[at][-1].isdigit() for at in others]
-        numbers = np.flatnonzero(is_number[word])
+        numbers = np.flatnonzero(is_number.take(word))
         self._after_number = self._share(word[numbers[sample.flags[numbers + 1] & BREAK == 0] + 1])
         capitals = np.flatnonzero(sample.flags[:-1] & CASE == CAPITALISED)
         self._after_name = self._share(word[capitals[sample.flags[capitals + 1] & BREAK == 0] + 1])
         self._before_number = self._share(word[numbers[sample.flags[numbers] & BREAK == 0] - 1])
 
         self._tokens = tokens
-        self._forms_by_word = np.argsort(tokens.form_word, kind="stable")
-        self._form_starts = np.append(0, np.bincount(tokens.form_word).cumsum())
+        self._forms = indicator(tokens.form_word, size)
         self._fitness = dict[int, float]()
 
     @lazy
@@ -65,9 +65,10 @@ class Usage:
         filler = self._after_number > 0.5
         return filler | self._tokens.are(_CLOSED.split()) if self._english else filler
 
-    def is_name(self, words: Ints | int) -> Bools:
-        """Whether each mostly has a capital where an ordinary word would not."""
-        return np.asarray(self.cases[words, CAPITALISED] > 1.5 * self.cases[words, LOWER])
+    @lazy
+    def is_name(self) -> Bools:
+        """Per word: it mostly has a capital where an ordinary word would not."""
+        return 2 * self.cases[:, CAPITALISED] > 3 * self.cases[:, LOWER]
 
     def word_for(self, stem: int) -> int:
         return int(self._commonest[stem])
@@ -83,9 +84,9 @@ class Usage:
         cases, text = self.cases[word].tolist(), self.words[word]
         here = np.bincount(flags & CASE, minlength=CASE).tolist() if flags is not None else cases
         cases = here if here[LOWER] + here[CAPITALISED] + here[CAPITALS] else cases
-        own = self._forms_by_word[self._form_starts[word] : self._form_starts[word + 1]].tolist()
+        own = self._forms.indices[self._forms.indptr[word] : self._forms.indptr[word + 1]].tolist()
         forms: list[tuple[int, str]] = sorted(
-            (-self._tokens.form_count[at], self._tokens.form(at)) for at in own
+            (-self._tokens.form_count[at], self._tokens.forms.word(at)) for at in own
         )
         lower, marked = cases[LOWER] + cases[CASELESS], cases[CAPITALISED] + cases[CAPITALS]
         if lower and 1.5 * lower >= marked:

@@ -30,7 +30,7 @@ def phrases_around(
     """The cluster's word for `stem`, then ever longer phrases in which it commonly stands."""
     sample, usage = evidence.sample, evidence.usage
     first = evidence.places(cluster, stem)
-    uses, stems, known = len(first), [stem], _known_phrase(evidence, cluster, stem)
+    uses, stems, known = len(first), [stem], _known_phrase(evidence, first)
     found = [Phrase(_written(evidence, first, 1), stems)]
     while len(stems) < _LONGEST_PHRASE and uses > 1:
         options = []
@@ -50,18 +50,20 @@ def phrases_around(
     return [*found, known] if known and len(found) == 1 else found
 
 
-def _known_phrase(evidence: Evidence, cluster: int, stem: int) -> Phrase | None:
-    """The ontology's label of several words that the cluster's word is short for."""
-    sample, places = evidence.sample, evidence.places(cluster, stem)
-    starts = np.concatenate([places - back for back in range(_LONGEST_PHRASE)]).clip(min=0)
+def _known_phrase(evidence: Evidence, places: Longs) -> Phrase | None:
+    """The ontology's label of several words that the word at `places` is short for."""
+    sample, back = evidence.sample, np.arange(_LONGEST_PHRASE)[:, None]
+    starts = np.maximum(places - back, 0)
     lengths = sample.length[starts]
-    reaches = lengths > np.repeat(np.arange(_LONGEST_PHRASE), len(places))
     is_phrase = (lengths > 1) & (lengths <= _LONGEST_PHRASE) & (sample.concept[starts] >= 0)
-    starts = np.unique(starts[reaches & is_phrase])
+    starts = starts[is_phrase & (lengths > back)]
+    if not len(starts):
+        return None
+    starts = np.unique(starts)
     ways = sample.concept[starts].astype(np.int64) * 256 + sample.length[starts]
     texts = {way: sample.count_texts(starts[ways == way]) for way in np.unique(ways).tolist()}
-    way = max(texts, key=texts.__getitem__, default=None)
-    if way is None or texts[way] < max(3, _TEXT_SHARE * sample.count_texts(places)):
+    way = max(texts, key=texts.__getitem__)
+    if texts[way] < max(3, _TEXT_SHARE * sample.count_texts(places)):
         return None
     first, length = starts[ways == way], way % 256
     stems = sample.stem[first[0] : first[0] + length]

@@ -22,7 +22,7 @@ _KINDS = [
     (MARK, r"\p{M}\xad\u200c\u200d\u2060"),
     (PAUSE, r"\p{Ps}\p{Pe},;<>|=\u2014\u2015\u060c\u3001\uff0c"),
     (FULL_STOP, r"\p{Sentence_Terminal}:\u2022\u2026\u2029"),
-    (NEWLINE, r"\n\x85\u2028"),
+    (NEWLINE, r"\n"),
     (APOSTROPHE, r"'\u2019\u02bc\xb4`"),
     (HYPHEN, r"\-\u2010-\u2013\u2212"),
     (AMPERSAND, "&"),
@@ -38,8 +38,12 @@ def encode(text: str) -> Codes:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
-def decode(codes: Codes) -> str:
-    return codes.tobytes().decode("utf-32-le", "surrogatepass")
+def to_utf8(text: str) -> Bytes:
+    return np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
+
+
+def from_utf8(text: Bytes) -> str:
+    return text.tobytes().decode("utf-8", "surrogatepass")
 
 
 def kinds_for(codes: Codes) -> Bytes:
@@ -50,7 +54,7 @@ def kinds_for(codes: Codes) -> Bytes:
 
 @cache
 def _table(size: int) -> Bytes:
-    everything = decode(np.arange(size, dtype=np.uint32))
+    everything = np.arange(size, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
     table = np.full(size, SPACE, np.uint8)
     for kind, members in _KINDS:
         for run in regex.finditer(f"[{members}]+", everything):

@@ -64,9 +64,10 @@ class Lexicon:
 
     def look_up(self, tokens: Tokens) -> Ints:
         """The row of each of `tokens.words`."""
-        words, rows = tokens.words, self.rows[self.words.find_lines(tokens.table.lines)]
+        rows = self.rows[self.words.find_lines(tokens.table.lines)]
         if self.stemmer is None:
             return rows
+        words = tokens.words
         stems = stem(words, self.language, self.stemmer)
         by_stem = np.fromiter(map(self.stem_rows.get, stems, repeat(0)), np.int32, len(words))
         unsure = [at for at, root in enumerate(stems) if root in self.namesakes and not rows[at]]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, repeat
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,23 +12,26 @@ import numpy as np
 from ontodex.compute import (
     Bools,
     Bytes,
-    Indices,
     Ints,
     Longs,
     chunks,
     in_parallel,
+    lazy,
     split_by_size,
     tally,
     thread_count,
 )
-from ontodex.text.characters import CAPITAL, decode, encode, kinds_for
+from ontodex.text.characters import CAPITAL, encode, from_utf8, kinds_for, to_utf8
 from ontodex.text.interning import Table, as_lines
-from ontodex.text.scanning import scan
+from ontodex.text.lines import Stream, read_lines
+from ontodex.text.pieces import Pieces, cut
+from ontodex.text.scanning import Scan, scan
 
 _CHUNK_CHARACTERS = 1 << 18
 _FOLDED_AT_ONCE = 1024  # forms; one that is not ASCII slows all the others
-# The dots of "U.S." and the plural of "UAVs". Each branch starts with a literal, to scan quickly.
-_SILENT = re.compile(r"\.(?!\d)|s(?<=[A-Z][A-Z]s)(?=\n)")
+# The dots of "U.S." and the plural of "UAVs". Each starts with a literal, to scan quickly.
+_DOT = re.compile(r"\.(?!\d)")
+_PLURAL = re.compile(r"s\n(?<=[A-Z][A-Z]s\n)")
 _INVISIBLE = re.compile("[\xad\u200c\u200d\u2060]")
 _APOSTROPHE = re.compile("[\u2019\u02bc\xb4]")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -38,43 +41,44 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 class Tokens:
     """Text `i` has the tokens `bounds[i]:bounds[i + 1]`."""
 
-    words: list[str]  # distinct, and folded: no case, one Unicode form
-    table: Table  # of `words`
+    table: Table  # of the distinct words, which are folded: no case, one Unicode form
     word: Ints  # per token, an index into `words`
     flags: Bytes  # per token; see `scanning`
     bounds: Longs
     spans: Ints  # tokens x 2, offsets into each token's own text; empty unless asked for
     unspaced: Bools  # per text: mostly in a script that cannot be cut into words
-    forms: str  # each distinct spelling as written, on a line
-    form_starts: Indices  # of those lines, and then the end
+    forms: Table  # of the distinct spellings, as written
     form_word: Ints
     form_count: Longs
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
+    @lazy
+    def words(self) -> list[str]:
+        return self.table.words()
+
     def are(self, words: Iterable[str]) -> Bools:
         """Per word, whether it is among `words`."""
-        found = np.zeros(len(self.words) + 1, np.bool_)
+        found = np.zeros(len(self.table) + 1, np.bool_)
         found[self.table.find_lines(as_lines(words))] = True
         return found[:-1]
 
     def is_wordlike(self) -> Bools:
         """Per word, whether it is longer than a letter, and starts or ends with one."""
-        lines, starts = self.table.lines, self.table.line_starts.astype(np.int64)
-        ends = lines[np.stack([starts[:-1], starts[1:] - 2])]
-        return np.asarray((kinds_for(ends)[ends] <= CAPITAL).any(axis=0) & (np.diff(starts) > 2))
-
-    def form(self, number: int) -> str:
-        return self.forms[self.form_starts[number] : self.form_starts[number + 1] - 1]
+        codes = encode("\n" + from_utf8(self.table.lines))
+        breaks = np.flatnonzero(codes == ord("\n"))
+        ends = codes[np.stack([breaks[:-1] + 1, breaks[1:] - 1])]
+        return np.asarray((kinds_for(ends)[ends] <= CAPITAL).any(axis=0) & (np.diff(breaks) > 2))
 
 
-class _Chunk(NamedTuple):
-    form: Ints  # per token, its number in a table that some chunks share
-    flags: Bytes
-    counts: Longs
-    spans: Ints
-    unspaced: Bools
+class _Share(NamedTuple):
+    """The texts that one thread reads."""
+
+    chunks: list[tuple[slice, Pieces]]
+    lines: Bytes  # its distinct pieces
+    words: Scan  # of those
+    uses: Longs  # of each of those words
 
 
 def tokenize(
@@ -86,50 +90,29 @@ def tokenize(
     """
     parts = split_by_size(np.fromiter(map(len, texts), np.int64, len(texts)), _CHUNK_CHARACTERS)
 
-    def read(own: slice) -> tuple[Table, Longs, list[_Chunk]]:
-        table = Table()
-        found = [_read_chunk(texts[part] or [""], table, spans) for part in parts[own]]
-        uses = np.zeros(len(table.line_starts) - 1, np.int64)
-        for chunk in found:
-            tally(chunk.form, uses)
-        return table, uses, found
-
     # Numbers go by first appearance, so they do not depend on how the threads share the chunks.
-    shares = in_parallel(read, chunks(len(parts), -(-len(parts) // thread_count())))
-    forms, words = shares[0][0], Table()
-    form_of = [np.arange(len(shares[0][1]), dtype=np.int32)]
-    form_of += [forms.add_lines(table.lines) for table, _, _ in shares[1:]]
-    written = decode(forms.lines)
-    cuts = pairwise([*forms.line_starts[::_FOLDED_AT_ONCE], len(written)])
-    folded = "".join(_fold(written[start:stop], accents, dotless) for start, stop in cuts)
-    form_word = words.add_lines(encode(folded))
-
-    form_count, every = np.zeros(len(form_word), np.int64), list[tuple[_Chunk, Ints]]()
-    for own, (_, uses, found) in zip(form_of, shares, strict=True):
-        form_count[own] += uses
-        every += zip(found, repeat(form_word[own]))
-    _, flags, counts, places, unspaced = zip(*(chunk for chunk, _ in every), strict=True)
-    bounds = np.concatenate([[0], *counts]).cumsum()[: len(texts) + 1]
-    word = np.empty(bounds[-1], np.int32)
-
-    def renumber(at: int) -> None:
-        (chunk, word_of), part = every[at], parts[at]
-        word_of.take(chunk.form, out=word[bounds[part.start] : bounds[part.stop]], mode="clip")
-
-    in_parallel(renumber, range(len(parts)))
-    return Tokens(
-        words=words.words(),
-        table=words,
-        word=word,
-        flags=np.concatenate(flags),
-        bounds=bounds,
-        spans=np.concatenate(places),
-        unspaced=np.concatenate(unspaced)[: len(texts)],
-        forms=written,
-        form_starts=forms.line_starts.copy(),
-        form_word=form_word,
-        form_count=form_count,
+    shares = in_parallel(
+        lambda own: _read_share(texts, parts[own], spans),
+        chunks(len(parts), -(-len(parts) // thread_count())),
     )
+    forms, words = Table(), Table()
+    form_of = [forms.add(one.lines, one.words.starts, one.words.ends) for one in shares]
+    cuts = pairwise([*forms.line_starts[::_FOLDED_AT_ONCE], len(forms.lines)])
+    folded = (_fold(from_utf8(forms.lines[start:stop]), accents, dotless) for start, stop in cuts)
+    form_word = words.add_lines(to_utf8("".join(folded)))
+    uses = np.concatenate([one.uses for one in shares])
+    form_count = np.bincount(np.concatenate(form_of), uses, len(forms)).astype(np.int64)
+
+    firsts = np.cumsum([0, *(one.uses.sum() for one in shares)]).tolist()
+    stream = Stream.for_size(len(texts), firsts[-1], spans=spans)
+
+    def write(at: int) -> None:
+        first, word_of = firsts[at], form_word[form_of[at]]
+        for part, pieces in shares[at].chunks:
+            first = read_lines(pieces, shares[at].words, word_of, stream, part.start, first)
+
+    in_parallel(write, range(len(shares)))
+    return Tokens(words, *stream, forms, form_word, form_count)
 
 
 def without_accents(text: str) -> str:
@@ -138,19 +121,17 @@ def without_accents(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
 
 
-def _read_chunk(texts: Sequence[str], table: Table, with_spans: bool) -> _Chunk:
-    found = scan(texts)
-    form = table.add(found.codes, found.starts, found.ends)
-    spans = np.empty((0, 2), np.int32)
-    if with_spans:
-        offsets = np.repeat(found.offsets.astype(np.int32), found.counts)
-        spans = np.column_stack([found.starts, found.ends]).view(np.int32) - offsets[:, None]
-    flags = found.flags.copy()
-    return _Chunk(form, flags, found.counts, spans, found.unspaced)
+def _read_share(texts: Sequence[str], parts: list[slice], spans: bool) -> _Share:
+    table = Table()
+    found = [(part, cut(texts[part], table, with_starts=spans)) for part in parts]
+    words, uses = scan(table), np.zeros(len(table), np.int64)
+    for _, pieces in found:
+        tally(pieces.number, uses)
+    return _Share(found, table.lines, words, np.repeat(uses, np.diff(words.bounds)))
 
 
 def _fold(forms: str, accents: bool, dotless: bool) -> str:
-    forms = _SILENT.sub("", forms).replace("&", "and").replace("`", "'")
+    forms = _DOT.sub("", _PLURAL.sub("\n", forms)).replace("&", "and").replace("`", "'")
     if dotless:
         forms = unicodedata.normalize("NFC", forms).replace("I", "ı")
     if forms.isascii():

@@ -100,7 +100,7 @@ class Analysis:
         """Each of `tokens.words` as a row of the lexicon's spellings."""
         if vocabulary := self.analyser.vocabulary:
             return vocabulary.lexicon.look_up(self.tokens)
-        return np.zeros(len(self.tokens.words), np.int32)
+        return np.zeros(len(self.tokens.table), np.int32)
 
     @property
     def matches(self) -> Matches:
