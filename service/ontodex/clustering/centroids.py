@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from ontodex.compute import Doubles, Floats, Ints, chunks, in_parallel, kernel
 from ontodex.vectors.sparse import Rows, product
@@ -21,9 +21,10 @@ class Memberships(NamedTuple):
 
 def indicator(labels: Ints, k: int) -> csr_array:
     """Clusters x documents, with a one for each member. A label of -1 is in no cluster."""
-    members = np.flatnonzero(labels >= 0).astype(np.int32)
-    ones = np.ones(len(members), np.float32)
-    return csr_array((ones, (labels[members], members)), shape=(k, len(labels)))
+    is_member, starts = labels >= 0, np.zeros(len(labels) + 1, np.int32)
+    np.cumsum(is_member, out=starts[1:])
+    parts = np.ones(starts[-1], np.float32), labels[is_member].astype(np.int32, copy=False), starts
+    return csc_array(parts, (k, len(labels))).tocsr()
 
 
 def centroids_of(vectors: csr_array, labels: Ints, k: int) -> tuple[csr_array, Doubles]:

@@ -69,9 +69,10 @@ class Points:
 
     def exact(self, rows: Ints | slice = _ALL) -> csr_array:
         """Unit rows over the terms themselves."""
+        terms = self.terms if rows is _ALL else self.terms[rows]
         if self.given is None:
-            return self.terms[rows]
-        return blend(self.terms[rows], self.given[rows], self.settings.blend)
+            return terms
+        return blend(terms, self.given[rows], self.settings.blend)
 
 
 def blend(terms: csr_array, given: Floats, share: float) -> csr_array:

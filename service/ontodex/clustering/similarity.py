@@ -37,7 +37,9 @@ def row_keys(vectors: Vectors) -> Bits:
 def distinct_keys(keys: Bits) -> tuple[Longs, Ints]:
     """Where each different key first occurs, in order, and each key's place among those."""
     _, first, place = np.unique(keys, return_index=True, return_inverse=True)
-    return np.sort(first), np.argsort(np.argsort(first)).astype(np.int32)[place]
+    is_first = np.zeros(len(keys), np.bool_)
+    is_first[first] = True
+    return np.flatnonzero(is_first), (is_first.cumsum(dtype=np.int32) - 1)[first][place]
 
 
 @kernel

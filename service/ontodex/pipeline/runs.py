@@ -28,6 +28,7 @@ from ontodex.pipeline.results import Clustering, Dendrogram
 from ontodex.pipeline.texts import Texts, as_texts, require_words, script_notes
 from ontodex.settings import MAX_CLUSTERS, ClusterSettings
 from ontodex.vectors.reduction import unit_rows
+from ontodex.vectors.sparse import only_rows
 
 
 def cluster(
@@ -91,7 +92,7 @@ def divide(
 
     def points_of(terms: csr_array) -> Points:
         given = None if corpus.embeddings is None else corpus.embeddings[rows]
-        return Points.of(terms[rows] if len(rows) < len(corpus) else terms, given, settings)
+        return Points.of(only_rows(terms, rows), given, settings)
 
     with serial_blas():
         k, k_scores, points = settings.k, {}, points_of(corpus.features)

@@ -1,10 +1,10 @@
 """The texts that a caller passes to the Python API."""
 
-import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+from zlib_ng import zlib_ng
 
 from ontodex.compute import Bits, Longs, chunks
 from ontodex.errors import InvalidInput
@@ -16,7 +16,7 @@ from ontodex_loaders.documents.document import Document
 Texts = Iterable[str | Document | Mapping[str, Any] | None]
 
 TITLE_SEPARATOR = "\n\n"  # no label matches across a blank line
-_CHECKSUMS = zlib.crc32, zlib.adler32
+_CHECKSUMS = zlib_ng.crc32, zlib_ng.adler32
 
 
 def full_text(title: str, text: str) -> str:
