@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontodex.compute import Bools, Bytes, Doubles, Longs
+from ontodex.compute import Bools, Bytes, Doubles, Ints, Longs
 from ontodex.ontology.concepts import Concepts, LabelKind, Labels
 from ontodex.ontology.salience import label_salience, link_counts
 from ontodex.settings import MatchSettings
@@ -41,7 +41,7 @@ def build_lexicon(
     starts, lengths = tokens.bounds[:-1], np.diff(tokens.bounds)
     # A synonym such as "Co (symbol)" or "May (tree)" counts only beside its concept's name.
     doubtful = _doubtful(tokens, qualifier) & (labels.kind[label] != LabelKind.PREFERRED)
-    names = _preferred_labels(labels) if doubtful.any() else {}
+    names = _preferred_labels(labels, labels.concept[label[doubtful]])
     for at in np.flatnonzero(doubtful).tolist():
         qualifier[at] = names.get(labels.concept[label[at]], qualifier[at])
     hints = read_words(qualifier, language)
@@ -148,7 +148,7 @@ def _variants(labels: Labels, wanted: Longs, language: str, lexical: bool) -> _V
 
 
 def _doubtful(tokens: Tokens, qualifier: list[str]) -> Bools:
-    slight = np.array([len(word) <= 2 or word in MODALS for word in tokens.words], np.bool_)
+    slight = (np.fromiter(map(len, tokens.words), np.int64) <= 2) | tokens.are(MODALS)
     qualified = np.array(list(map(bool, qualifier)), np.bool_)
     starts = tokens.bounds[:-1]
     acronym = (tokens.flags[starts] & CASE) == CAPITALS  # one letter alone is not in CAPITALS
@@ -157,9 +157,9 @@ def _doubtful(tokens: Tokens, qualifier: list[str]) -> Bools:
     )
 
 
-def _preferred_labels(labels: Labels) -> dict[int, str]:
-    rows = np.flatnonzero(labels.kind == LabelKind.PREFERRED).tolist()
-    return {int(labels.concept[row]): labels.text[row] for row in rows}
+def _preferred_labels(labels: Labels, concepts: Ints) -> dict[int, str]:
+    rows = np.flatnonzero((labels.kind == LabelKind.PREFERRED) & np.isin(labels.concept, concepts))
+    return {int(labels.concept[row]): labels.text[row] for row in rows.tolist()}
 
 
 def _grammar(lone_words: list[str], english: English | None, lexical: bool) -> str:

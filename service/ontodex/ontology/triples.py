@@ -16,6 +16,7 @@ from ontodex.errors import InvalidInput
 from ontodex.ontology.identifiers import local_name, squeezed
 from ontodex.ontology.links import Pairs, joined
 from ontodex.ontology.namespaces import RDF, RDFS
+from ontodex.text.interning import Table, as_lines
 
 _ESCAPE = re.compile(r"\\(.)")
 _BLOCK = 1 << 20
@@ -26,7 +27,7 @@ class Triples:
     """Nodes are numbered. IRIs come first and in order, so the lowest number breaks a tie."""
 
     iris: list[str]
-    terms: list[bytes]  # every node, as Turtle writes it
+    terms: list[str]  # every node, as Turtle writes it
     stated: dict[int, Pairs]  # each predicate's subjects and objects
     entailed: dict[int, Pairs]  # the same, with what follows from the axioms
 
@@ -86,7 +87,7 @@ class Triples:
 
     def text(self, node: int) -> tuple[str, str]:
         """A literal's text, with plain spacing, and its language tag. Other nodes have neither."""
-        term = self.terms[node].decode()
+        term = self.terms[node]
         if term[0] != '"':
             return "" if term[0] in "<_" else term, ""
         text, _, suffix = term[1:].rpartition('"')
@@ -107,31 +108,27 @@ def read_triples(store: Store) -> Triples:
     """Read the default graph. Splitting its text is far cheaper than an object for each term."""
     solutions = store.query("SELECT ?s ?p ?o { ?s ?p ?o }")
     assert isinstance(solutions, QuerySolutions)
-    table = io.BytesIO()
-    solutions.serialize(table, QueryResultsFormat.TSV)
-    table.seek(0)
-    table.readline()
-    numbers: defaultdict[bytes, int] = defaultdict()
-    numbers.default_factory = numbers.__len__
-    numbers[f"<{RDFS}subClassOf>".encode()] = 0  # it can be entailed without being stated
+    rows_text, table = io.BytesIO(), Table()
+    solutions.serialize(rows_text, QueryResultsFormat.TSV)
+    rows_text.seek(0)
+    rows_text.readline()
+    table.add_lines(as_lines([f"<{RDFS}subClassOf>"]))  # it can be entailed without being stated
     blocks = [np.empty(0, np.int32)]
-    while block := table.read(_BLOCK) + table.readline():
-        cells = block[:-1].replace(b"\n", b"\t").split(b"\t")
-        if len(cells) != 3 * block.count(b"\n"):
+    while block := rows_text.read(_BLOCK) + rows_text.readline():
+        blocks.append(table.add_lines(np.frombuffer(block.replace(b"\t", b"\n"), np.uint8)))
+        if len(blocks[-1]) != 3 * np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")):
             raise InvalidInput("An IRI in the ontology holds a tab or a line break. Remove it.")
-        blocks.append(np.fromiter(map(numbers.__getitem__, cells), np.int32, len(cells)))
-    numbers.default_factory = None  # or the reference cycle would keep the terms alive
-    terms = list(numbers)
-    openings = np.array(terms, "S2")
-    named = np.flatnonzero((openings.astype("S1") == b"<") & (openings != b"<<"))
-    iris = [terms[node][1:-1].decode() for node in named.tolist()]
+    terms, starts = table.words(), table.line_starts[:-1]
+    opens = table.lines == ord("<")
+    named = np.flatnonzero(opens[starts] & ~opens[starts + 1])
+    iris = [terms[node][1:-1] for node in named.tolist()]
     ranked = sorted(range(len(iris)), key=iris.__getitem__)
     first = named[ranked]
     order = np.concatenate([first, np.delete(np.arange(len(terms)), first)])
     rows = np.argsort(order).astype(np.int32)[np.concatenate(blocks)].reshape(-1, 3)
     rows = rows[np.argsort(rows[:, 1], kind="stable")]
-    predicates, starts = np.unique(rows[:, 1], return_index=True)
-    stated = dict(zip(predicates.tolist(), np.split(rows[:, ::2], starts)[1:], strict=True))
+    predicates, firsts = np.unique(rows[:, 1], return_index=True)
+    stated = dict(zip(predicates.tolist(), np.split(rows[:, ::2], firsts)[1:], strict=True))
     return Triples(
         [iris[at] for at in ranked], [terms[node] for node in order.tolist()], stated, stated
     )

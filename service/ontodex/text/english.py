@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from ontodex.compute import lazy
 from ontodex.text.languages import stop_words
 
 # What a word says about the next one.
@@ -47,16 +48,25 @@ class English:
 
         self.nouns, self.verbs = column("noun", 0), column("verb", 0)
         self.modifiers = column("other", 0)
-        self.mostly_verbs = {v for v, uses in self.verbs.items() if uses > self.nouns.get(v, 0)}
         self._stops = stop_words("en")
         self.common = column("common", 1).keys() | self._stops | CUES.keys()
         self.common |= word_list["verb_forms"].keys() | _COMPANY_ENDINGS
         self.proper = set(column("proper", 1))
         self._irregular_nouns: Mapping[str, list[str]] = word_list["noun_forms"]
         self._irregular_verbs: Mapping[str, list[str]] = word_list["verb_forms"]
-        self._listed = self.common.union(self.nouns, self._irregular_nouns)
-        self._plurals = _by_lemma(word_list["noun_forms"])
         self._verb_forms = _by_lemma(word_list["verb_forms"])
+
+    @lazy
+    def mostly_verbs(self) -> set[str]:
+        return {verb for verb, uses in self.verbs.items() if uses > self.nouns.get(verb, 0)}
+
+    @lazy
+    def _listed(self) -> set[str]:
+        return self.common.union(self.nouns, self._irregular_nouns)
+
+    @lazy
+    def _plurals(self) -> dict[str, list[str]]:
+        return _by_lemma(self._irregular_nouns)
 
     def singular(self, word: str) -> str:
         irregular = word in self._irregular_nouns
@@ -82,7 +92,7 @@ class English:
         guesses = [*_regular_plurals(noun), *self._plurals.get(noun, ())]
         if noun.endswith("a"):
             guesses.append(noun + "e")
-        return [word for word in guesses if self._is_plural(word)]
+        return list(filter(self._is_plural, guesses))
 
     def conjugations(self, verb: str) -> dict[str, float]:
         """Each form of `verb`, with a rough share of its uses."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontodex.compute import Bools, Bytes, Longs
+from ontodex.compute import Bools, Bytes, Ints, Longs
 from ontodex.text.english import English
 from ontodex.text.languages import each_in, stop_words
 from ontodex.text.scanning import CASE, OPENING, SHOUTED
@@ -36,7 +36,7 @@ class _Words(NamedTuple):
     size: Longs
     stop: Bools
     number: Bools
-    ordinary: Bools  # written in lower case in running text
+    ordinary: Bools  # written in lower case in running text; known only where it may be a name
     proper: Bools  # also known as a name
     verbal: Bools  # a participle or a negated verb
 
@@ -46,15 +46,16 @@ def label_styles(
 ) -> Bytes:
     """The row of `FIT` for each label. `labels` has one text per label, and none is empty."""
     starts, single = labels.bounds[:-1], np.diff(labels.bounds) == 1
-    words = _describe(labels.words, english, language)
     case = labels.flags & CASE
+    capitalised = case[starts] >= OPENING
+    named = labels.word[np.repeat(capitalised & (single | lexical), np.diff(labels.bounds))]
+    words = _describe(labels, np.unique(named), english, language)
 
     def every(of_token: Bools) -> Bools:
         return np.logical_and.reduceat(of_token, starts)
 
     first = _Words._make(column[labels.word[starts]] for column in words)
     stop = words.stop[labels.word]
-    capitalised = case[starts] >= OPENING
     capitals = every(case >= SHOUTED) | (single & capitalised & (first.size == 1))
     long = ~single | (first.size > _LONGEST_ACRONYM)
     # Some thesauri print every label in capitals, and many start every label with one.
@@ -93,15 +94,18 @@ def label_styles(
     return styles.astype(np.uint8)
 
 
-def _describe(words: list[str], english: English | None, language: str) -> _Words:
+def _describe(labels: Tokens, named: Ints, english: English | None, language: str) -> _Words:
     stops = stop_words(language) - {"d", "m"}  # listed as ends of contractions, but "vitamin D"
-    stop = each_in(words, stops)
+    words, stop = labels.words, labels.are(stops)
+    ordinary = stop.copy()
+    if english:
+        ordinary[named] = [english.is_ordinary(words[at]) for at in named.tolist()]
     verbs = english.verbs if english else {}
     return _Words(
         verbal=np.array([w.endswith(("ing", "n't")) and w not in verbs for w in words], np.bool_),
         size=np.fromiter(map(len, words), np.int64),
         stop=stop,
         number=np.array([not (w.isalpha() or any(map(str.isalpha, w))) for w in words], np.bool_),
-        ordinary=np.fromiter(map(english.is_ordinary, words), np.bool_) if english else stop,
+        ordinary=ordinary,
         proper=each_in(words, english.proper) if english else stop,
     )
