@@ -47,10 +47,12 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="ontodex")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Tag, cluster and query documents through an ontology."""
     # Imports and batches make many objects and few cycles, so searching for those can wait.
-    gc.set_threshold(100_000)
+    serves = COMMANDS[str(context.invoked_subcommand)][0] == "serving"
+    gc.set_threshold(100_000 if serves else 1_000_000)
     atexit.register(gc.freeze)
     # Results are UTF-8 wherever they are sent, whatever the locale.
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
