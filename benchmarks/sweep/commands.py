@@ -4,7 +4,7 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from servers import ONTODEX
+from servers import ONTODEX, Process
 from sweep.inputs import Input, K
 from sweep.sheet import Sheet
 
@@ -22,8 +22,15 @@ def sweep(sheet: Sheet, given: Input, scratch: Path) -> None:
     """With Parquet as the format, the commands are `cluster_files` and `subjects_of_files`."""
     file, parquet = given.file, ("--format", "parquet", "-o", scratch / "results")
     sheet.once("`ontodex ontology check`", command("ontology", "check", "places"))
+    export = command("ontology", "export", "-o", scratch / "wordnet.ttl")
+    sheet.extra("`ontodex ontology export`", export)
+    with sheet.once("`ontodex demo`, until it serves", lambda: Process("demo")):
+        pass
     sheet.extra("`ontodex cluster`", command("cluster", file, "-k", K))
-    sheet.extra("`ontodex cluster`, Turtle", command("cluster", file, "-k", K, "--format=turtle"))
+    for kind in ("json", "csv", "html", "turtle"):
+        run = command("cluster", file, "-k", K, "--format", kind)
+        sheet.extra(f"`ontodex cluster`, {kind}", run)
     sheet.extra("`ontodex cluster`, `cluster_files`", command("cluster", file, "-k", K, *parquet))
     sheet.extra("`ontodex subjects`", command("subjects", file, "--format", "csv"))
+    sheet.extra("`ontodex subjects`, json", command("subjects", file, "--format", "json"))
     sheet.extra("`ontodex subjects`, `subjects_of_files`", command("subjects", file, *parquet))

@@ -36,6 +36,7 @@ def _ontology(sheet: Sheet, text: str) -> None:
     *_, top = sheet.repeated("`Ontology.broader`", lambda: wordnet.broader(BRANCH))
     sheet.repeated("`Ontology.path`", lambda: wordnet.path(BRANCH, top))
     sheet.repeated("`Ontology.ancestry`", lambda: wordnet.ancestry([BRANCH]))
+    sheet.extra("`Ontology.graph`", lambda: len(wordnet.graph))
 
 
 def _subjects(sheet: Sheet, texts: list[str]) -> None:

@@ -3,6 +3,7 @@
 A route only parses, calls the method that its row names, and renders. So one row times both.
 """
 
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.resources import files
@@ -180,6 +181,16 @@ def _runs(sheet: Sheet, routes: _Routes) -> None:
     made = sheet.once("POST clusterings, of a search", send("POST", f"{NEWS}/clusterings", some))
     tree = routes.get(f"{NEWS}/clusterings/{made['id']}/tree", documents=True)
     sheet.repeated("GET tree, down to those documents", tree)
+    start = send("POST", f"{NEWS}/clusterings", {"k": K}, headers={"Prefer": "respond-async"})
+    job = f"/jobs/{sheet.once('POST clusterings, as a job', start)['id']}"
+    sheet.repeated("GET job, while it runs", routes.get(job))
+    sheet.once("DELETE job, until it ends", lambda: _cancel(routes, job))
+
+
+def _cancel(routes: _Routes, job: str) -> None:
+    routes.api.request("DELETE", job)  # A small job may have ended already.
+    while routes.get(job)()["status"] in ("queued", "running"):
+        time.sleep(0.01)
 
 
 def _folder(sheet: Sheet, folder: Path, backup: Path) -> None:
