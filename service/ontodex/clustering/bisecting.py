@@ -54,14 +54,17 @@ def bisect(
 ) -> Partition:
     """Split the largest cluster in two until there are `k`, or none has two rows.
 
-    `vectors` is documents x terms, with distinct unit rows, each of which stands for `copies`
-    documents. Equal input and seed give an equal result.
+    `vectors` is documents x terms. Each unit row stands for `copies` documents, and those that
+    stand for any are distinct. Equal input and seed give an equal result.
     A node's height is the mean dissimilarity of documents to their centroids before its split.
     """
     rows, total, sizes = Rows.of(vectors), int(copies.sum()), np.diff(vectors.indptr)
-    rows, widths = rows._replace(columns=rows.columns.copy()), [vectors.shape[1]]
-    members = [np.arange(len(copies), dtype=np.int32)]
-    waiting = [(-total, 0)] if len(copies) > 1 else []
+    narrowed, widths = rows._replace(columns=np.empty_like(rows.columns)), [vectors.shape[1]]
+    is_narrowed, members = (
+        np.zeros(len(copies), np.bool_),
+        [np.flatnonzero(copies).astype(np.int32)],
+    )
+    waiting = [(-total, 0)] if len(members[0]) > 1 else []
     parents: list[int] = []
     gains: list[float] = []
     splits: dict[int, tuple[float, Ints, Ints]] = {}
@@ -71,10 +74,12 @@ def bisect(
         shuffled[2:_SAMPLE].sort()  # Rows are read faster in order.
         shuffled[_SAMPLE:].sort()
         # Each pass runs over all the columns, so a small cluster keeps only those that it uses.
+        own = narrowed if is_narrowed[shuffled[0]] else rows
         if sizes[shuffled].sum() < _LEAST_USES * widths[node]:
-            widths[node] = _renumber(rows, shuffled, np.zeros(widths[node], np.uint32))
+            numbers, is_narrowed[shuffled] = np.zeros(widths[node], np.uint32), True
+            own, widths[node] = narrowed, _renumber(own, shuffled, numbers, narrowed.columns)
         state = _State.for_size(len(shuffled), widths[node])
-        _two_means(rows, copies, shuffled, state)
+        _two_means(own, copies, shuffled, state)
         first, second = state.sums.astype(np.float64)
         gain = sum(map(np.linalg.norm, (first, second))) - np.linalg.norm(first + second)
         return max(float(gain), 0.0), shuffled[state.side == 0], shuffled[state.side == 1]
@@ -99,7 +104,7 @@ def bisect(
     leaves = np.setdiff1d(np.arange(len(members)), parents)
     number = np.empty(len(members), np.int32)
     number[np.concatenate([leaves, parents[::-1]]).astype(int)] = np.arange(len(members))
-    labels = np.empty(len(copies), np.int32)
+    labels = np.full(len(copies), -1, np.int32)
     for leaf in leaves:
         labels[members[leaf]] = number[leaf]
     heights = np.maximum(spread - np.cumsum([0, *gains])[:-1], 0) / total
@@ -108,15 +113,15 @@ def bisect(
 
 
 @kernel
-def _renumber(rows: Rows, members: Ints, numbers: Indices) -> int:
-    """Number these rows' columns afresh, and count them. `numbers`, by column, starts as zeros."""
+def _renumber(rows: Rows, members: Ints, numbers: Indices, columns: Indices) -> int:
+    """Number these rows' columns afresh, into `columns`, and count them. `numbers` is zeros."""
     count = 0
     for row in members:
         for at in range(rows.starts[row], rows.starts[row + 1]):
             column = rows.columns[at]
             count += numbers[column] == 0
             numbers[column] = numbers[column] or count
-            rows.columns[at] = numbers[column] - 1
+            columns[at] = numbers[column] - 1
     return count
 
 

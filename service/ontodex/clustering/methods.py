@@ -23,16 +23,18 @@ Report = Callable[[float], None]
 
 def _bisecting(points: Points, k: int | None, report: Report) -> Partition:
     assert k is not None
-    settings, vectors = points.settings, points.vectors(k)
-    if settings.split == "largest":
-        copies = np.bincount(points.place).astype(np.float64)
-        found = bisect(csr_array(vectors), copies, k=k, seed=settings.seed, progress=report)
-        if not settings.refine:
-            return Partition(found.labels[points.place], found.tree)
-        labels = found.labels
+    if points.settings.split != "largest":
+        vectors = points.vectors(k)
+        return finished(points, vectors, search(points, vectors, k, report), report)
+    if points.settings.dimensions == 0 and points.given is None:  # spares a copy of the terms
+        rows, row_of = points.documents, points.first
     else:
-        labels = search(points, vectors, k, report)
-    return finished(points, vectors, labels, report)
+        rows, row_of = csr_array(points.vectors(k)), np.arange(len(points))
+    copies = np.bincount(row_of[points.place], minlength=rows.shape[0]).astype(np.float64)
+    found = bisect(rows, copies, k=k, seed=points.settings.seed, progress=report)
+    if points.settings.refine:
+        return finished(points, points.vectors(k), found.labels[row_of], report)
+    return Partition(found.labels[row_of][points.place], found.tree)
 
 
 def _agglomerative(points: Points, k: int | None, report: Report) -> Partition:

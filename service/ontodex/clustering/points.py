@@ -6,9 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ontodex.clustering.similarity import Vectors, distinct_keys, row_keys
-from ontodex.compute import Floats, Ints, lazy
+from ontodex.compute import Floats, Ints, Longs, lazy
 from ontodex.settings import ClusterSettings
 from ontodex.vectors.reduction import reduce, unit_rows
+from ontodex.vectors.sparse import only_rows
 
 # The rank of the space grows with k. Too low a rank merges topics, and too high a one keeps noise.
 _RANK_PER_CLUSTER = 3
@@ -22,7 +23,8 @@ _ALL = slice(None)
 class Points:
     """Equal documents share a row, so nothing can part them."""
 
-    terms: csr_array  # unit rows
+    documents: csr_array  # a unit row for each
+    first: Longs  # each row's first document
     given: Floats | None  # the caller's embeddings, with unit rows
     place: Ints  # each document's row
     settings: ClusterSettings
@@ -35,12 +37,15 @@ class Points:
             row_keys(terms) if given is None else row_keys(terms) * np.uint64(3) + row_keys(given)
         )
         first, place = distinct_keys(keys)
-        if len(first) < len(place):
-            terms, given = terms[first], None if given is None else given[first]
-        return cls(terms, given, place, settings)
+        return cls(terms, first, None if given is None else given[first], place, settings)
 
     def __len__(self) -> int:
-        return int(self.terms.shape[0])
+        return len(self.first)
+
+    @lazy
+    def terms(self) -> csr_array:
+        """Unit rows."""
+        return only_rows(self.documents, self.first)
 
     @property
     def trust(self) -> float:

@@ -22,7 +22,7 @@ class Defined(NamedTuple):
 
 
 def define(rows: list[list[int]], held: csr_array, labels: Ints) -> list[Defined | None]:
-    """`rows` lists each cluster's attributes, and `held` is attributes x documents.
+    """`rows` lists each cluster's attributes, and `held` is attributes x documents, in ones.
 
     Among the shortest conjunctions, the one whose terms best fit the members on their own wins.
     """
@@ -33,8 +33,7 @@ def define(rows: list[list[int]], held: csr_array, labels: Ints) -> list[Defined
     clusters_with = {attribute: np.array(found) for attribute, found in extents.items()}
     documents_with = np.split(held.indices, held.indptr[1:-1])
     sizes = np.bincount(labels[labels >= 0], minlength=len(rows))
-    ones = csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape)
-    members_with = product(ones, csr_array(indicator(labels, len(rows)).T))
+    members_with = product(held, csr_array(indicator(labels, len(rows)).T))
     places = np.repeat(np.arange(len(rows)), list(map(len, rows)))
     listed = np.array([at for row in rows for at in row], np.int64)
     members = members_with[listed, places] if len(listed) else listed

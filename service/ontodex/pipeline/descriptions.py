@@ -144,8 +144,8 @@ def _documents_with(corpus: Corpus, attributes: list[int]) -> csr_array:
     wanted = np.array(attributes, np.int64)
     concepts, stems = wanted[wanted < size], wanted[wanted >= size] - size
     below = lineage(corpus.ontology.descendants, concepts, corpus.settings.depth)
-    parts = (
-        product(below, csr_array(weighted.matched.T)),
-        csr_array(weighted.word_counts[:, stems].T),
-    )
-    return csr_array(vstack(parts, format="csr"))
+    held = product(below, csr_array(weighted.matched.T))
+    if len(stems):
+        held = csr_array(vstack([held, csr_array(weighted.word_counts[:, stems].T)], format="csr"))
+    held.data[:] = 1
+    return held
