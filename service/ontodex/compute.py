@@ -3,7 +3,8 @@
 import os
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
 from itertools import pairwise
 from typing import Any, Generic, TypeVar, cast
 
@@ -30,6 +31,7 @@ _Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
 
 
+_MOST_HELPERS = 1024
 # Without its runtime, Numba counts no references to arrays, which can halve a kernel's time.
 _PLAIN = {"_nrt": False, "error_model": "numpy"}
 
@@ -82,7 +84,8 @@ def thread_count() -> int:
 def in_parallel(work: Callable[[_Item], _Value], items: Sequence[_Item]) -> list[_Value]:
     """Apply `work` to each item and return the values in order.
 
-    Each call has its own threads, so that a small request never queues behind a long job.
+    The caller works too, and waits for no helper that has not started. So a small request never
+    queues behind a long job.
     """
     threads = min(thread_count(), len(items))
     if threads <= 1:
@@ -96,12 +99,21 @@ def in_parallel(work: Callable[[_Item], _Value], items: Sequence[_Item]) -> list
         finally:
             deque(waiting, 0)  # After an error, no thread starts another item.
 
-    with ThreadPoolExecutor(threads - 1) as pool:
-        others = [pool.submit(drain) for _ in range(threads - 1)]
+    others = [_helpers(os.getpid()).submit(drain) for _ in range(threads - 1)]
+    try:
         drain()
-        for other in others:
-            other.result()
+    finally:
+        started = [other for other in others if not other.cancel()]
+        wait(started)
+    for other in started:
+        other.result()
     return [values[at] for at in range(len(items))]
+
+
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """Idle threads are kept, as starting them took a tenth of a run. A fork has none of them."""
+    return ThreadPoolExecutor(_MOST_HELPERS, "ontodex-helper")
 
 
 def chunks(count: int, size: int) -> list[slice]:

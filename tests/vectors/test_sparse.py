@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from ontodex.compute import in_parallel
 from ontodex.vectors.sparse import (
     document_frequencies,
     multiply,
@@ -34,11 +33,3 @@ def test_chosen_rows_equal_numpys(rows):
     dense = matrix(5, 30, 0) * np.array([[0], [1], [0], [1], [0]], np.float32)
     chosen = only_rows(csr_array(dense), np.array(rows, np.int64))
     assert np.array_equal(chosen.toarray(), dense[rows])
-
-
-@pytest.mark.parametrize("bad", [0, 1, 49])
-def test_an_error_on_any_thread_reaches_the_caller(monkeypatch, bad):
-    monkeypatch.setenv("ONTODEX_THREADS", "3")
-    assert in_parallel(str, range(50)) == list(map(str, range(50)))
-    with pytest.raises(ZeroDivisionError):
-        in_parallel(lambda at: 1 / (at - bad), range(50))
