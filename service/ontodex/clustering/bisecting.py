@@ -54,16 +54,15 @@ def bisect(
 ) -> Partition:
     """Split the largest cluster in two until there are `k`, or none has two rows.
 
-    `vectors` is documents x terms. Each unit row stands for `copies` documents, and those that
-    stand for any are distinct. Equal input and seed give an equal result.
+    `vectors` is documents x terms. Each unit row stands for `copies` documents. Those that stand
+    for none get the label -1, and the rest are distinct. Equal input and seed give an equal result.
     A node's height is the mean dissimilarity of documents to their centroids before its split.
     """
     rows, total, sizes = Rows.of(vectors), int(copies.sum()), np.diff(vectors.indptr)
+    members = [np.flatnonzero(copies).astype(np.int32)]
+    # Each pass runs over all the columns, so a small cluster keeps only those that it uses.
     narrowed, widths = rows._replace(columns=np.empty_like(rows.columns)), [vectors.shape[1]]
-    is_narrowed, members = (
-        np.zeros(len(copies), np.bool_),
-        [np.flatnonzero(copies).astype(np.int32)],
-    )
+    is_narrowed = np.zeros(len(copies), np.bool_)
     waiting = [(-total, 0)] if len(members[0]) > 1 else []
     parents: list[int] = []
     gains: list[float] = []
@@ -73,7 +72,6 @@ def bisect(
         shuffled = np.random.default_rng([seed, node]).permutation(members[node])
         shuffled[2:_SAMPLE].sort()  # Rows are read faster in order.
         shuffled[_SAMPLE:].sort()
-        # Each pass runs over all the columns, so a small cluster keeps only those that it uses.
         own = narrowed if is_narrowed[shuffled[0]] else rows
         if sizes[shuffled].sum() < _LEAST_USES * widths[node]:
             numbers, is_narrowed[shuffled] = np.zeros(widths[node], np.uint32), True

@@ -106,7 +106,7 @@ def sums_by_column(counts: csr_array, dense: Floats) -> Floats:
 
 
 def only_rows(matrix: csr_array, rows: Longs) -> csr_array:
-    """`matrix[rows]`, where `rows` ascend. If the others are empty, the entries are not copied."""
+    """`matrix[rows]`. Where that only drops empty rows, the entries are shared and not copied."""
     starts = np.append(matrix.indptr[rows], matrix.indptr[-1])
     if starts[0] or not np.array_equal(starts[1:], matrix.indptr[rows + 1]):
         return matrix[rows]
