@@ -1,6 +1,7 @@
 """How numeric work runs: serial compiled kernels, spread over threads in fixed-size chunks."""
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -32,6 +33,9 @@ _Value = TypeVar("_Value")
 
 
 _MOST_HELPERS = 1024
+_SPARE_SECONDS = 0.05
+_spare_until = 0.0
+
 # Without its runtime, Numba counts no references to arrays, which can halve a kernel's time.
 _PLAIN = {"_nrt": False, "error_model": "numpy"}
 
@@ -78,7 +82,14 @@ def on_compiling(announce: Callable[[], None]) -> None:
 
 def thread_count() -> int:
     """The threads that one call may use: `ONTODEX_THREADS`, or else every core."""
-    return max(1, int(os.environ.get("ONTODEX_THREADS") or os.cpu_count() or 1))
+    most = int(os.environ.get("ONTODEX_THREADS") or os.cpu_count() or 1)
+    return max(1, most - (time.monotonic() < _spare_until))
+
+
+def spare_a_core() -> None:
+    """Have work that starts in the next moment use one thread fewer, as more requests may come."""
+    global _spare_until
+    _spare_until = time.monotonic() + _SPARE_SECONDS
 
 
 def in_parallel(work: Callable[[_Item], _Value], items: Sequence[_Item]) -> list[_Value]:

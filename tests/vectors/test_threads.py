@@ -4,12 +4,13 @@ import time
 
 import pytest
 
-from ontodex.compute import in_parallel
+from ontodex.compute import in_parallel, spare_a_core, thread_count
 
 
 @pytest.fixture(autouse=True)
 def three_threads(monkeypatch):
     monkeypatch.setenv("ONTODEX_THREADS", "3")
+    monkeypatch.setattr("ontodex.compute._spare_until", 0.0)
 
 
 def meet():
@@ -22,6 +23,18 @@ def test_an_error_on_any_thread_reaches_the_caller(bad):
     assert in_parallel(str, range(50)) == list(map(str, range(50)))
     with pytest.raises(ZeroDivisionError):
         in_parallel(lambda at: 1 / (at - bad), range(50))
+
+
+def test_a_core_is_spared_only_for_a_while_and_never_the_last(monkeypatch):
+    now = time.monotonic()
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    spare_a_core()
+    assert thread_count() == 2
+    with monkeypatch.context() as patch:
+        patch.setenv("ONTODEX_THREADS", "1")
+        assert thread_count() == 1
+    now += 1
+    assert thread_count() == 3
 
 
 def test_no_work_goes_on_after_an_error():

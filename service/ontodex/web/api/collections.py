@@ -4,6 +4,7 @@ import re
 
 from pydantic import Field
 
+from ontodex.compute import spare_a_core
 from ontodex.index.browsing import CountedConcept
 from ontodex.index.coverage import Coverage
 from ontodex.index.exports import EXPORTS, Format
@@ -64,7 +65,9 @@ def delete_collection(call: Call, c: str) -> None:
 @routes("GET /collections/{c}/search", cost="query")
 def search(call: Call, c: str, query: Search) -> Results:
     """Search by concept, word, phrase and metadata."""
-    return call.index.collection(c).search(**query.model_dump())
+    results = call.index.collection(c).search(**query.model_dump())
+    spare_a_core()
+    return results
 
 
 @routes("GET /collections/{c}/concepts", cost="query")
