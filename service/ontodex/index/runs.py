@@ -1,6 +1,6 @@
 """Clustering a collection aside, and storing the result in one transaction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -61,8 +61,7 @@ def run_clustering(
     resume: bool,
 ) -> Run:
     """Cluster `rows` as `snapshot` reads them. `resume` lets it carry on from the current run."""
-    progress("reading the documents", 0.0)
-    sample, every = sample_of(rows)
+    sample, every = sample_of(rows, lambda: progress("reading the documents", 0.0))
     if not every:
         raise InvalidInput("There are no documents to cluster.")
     held, ontology = sorted(sample.items), snapshot.ontology
@@ -79,10 +78,13 @@ def run_clustering(
     return place_all(snapshot, placer, [(every, None)], len(numbers), progress)
 
 
-def sample_of(rows: Iterable[Row]) -> tuple[Sample[Row], list[int]]:
+def sample_of(
+    rows: Iterable[Row], tick: Callable[[], None] = lambda: None
+) -> tuple[Sample[Row], list[int]]:
     """With the numbers of all of the rows, rising."""
     sample, numbers = Sample[Row](lambda row: row.full_text), list[int]()
     for batch in in_batches(iter(rows)):
+        tick()
         sample.add(batch)
         numbers += [row.number for row in batch]
     return sample, sorted(numbers)
