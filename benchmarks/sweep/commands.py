@@ -1,6 +1,7 @@
 """The commands that need no data folder, as whole processes."""
 
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,6 +25,9 @@ def sweep(sheet: Sheet, given: Input, scratch: Path) -> None:
     sheet.once("`ontodex ontology check`", command("ontology", "check", "places"))
     export = command("ontology", "export", "-o", scratch / "wordnet.ttl")
     sheet.extra("`ontodex ontology export`", export)
+    # In this process, freeing the graph would slow a later row.
+    graph = [sys.executable, "-c", "import ontodex; assert len(ontodex.load_ontology().graph)"]
+    sheet.extra("`Ontology.graph`, as a process", lambda: subprocess.run(graph, check=True))
     with sheet.once("`ontodex demo`, until it serves", lambda: Process("demo")):
         pass
     sheet.extra("`ontodex cluster`", command("cluster", file, "-k", K))

@@ -1,6 +1,5 @@
 """The functions that need no data folder, and the methods of their results."""
 
-import gc
 from pathlib import Path
 
 from corpora import text_of
@@ -37,8 +36,6 @@ def _ontology(sheet: Sheet, text: str) -> None:
     *_, top = sheet.repeated("`Ontology.broader`", lambda: wordnet.broader(BRANCH))
     sheet.repeated("`Ontology.path`", lambda: wordnet.path(BRANCH, top))
     sheet.repeated("`Ontology.ancestry`", lambda: wordnet.ancestry([BRANCH]))
-    sheet.extra("`Ontology.graph`", lambda: len(wordnet.graph))
-    gc.collect()  # so that no later row pays for what it left
 
 
 def _subjects(sheet: Sheet, texts: list[str]) -> None:
